@@ -1,0 +1,94 @@
+//! The questions that a policy may ask about other objects.
+//!
+//! Host calls answer them in a module, and the other manifests do offline.
+
+use std::collections::BTreeSet;
+
+use crate::Json;
+
+/// A kind to read, and which of its fields.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Resource {
+    /// Such as `networking.k8s.io/v1`.
+    pub api_version: &'static str,
+    /// Such as `Ingress`.
+    pub kind: &'static str,
+    /// Kubewarden's field masks: dotted paths, passing through lists. `metadata` always comes too.
+    pub fields: &'static [&'static str],
+}
+
+/// Keys that are derived from an object, to pick objects out of a list.
+///
+/// A selector cannot do this job: each distinct one starts a watch in the policy server that never
+/// ends. A module lists and filters. Offline the keys are indexed, which keeps a large run linear.
+#[derive(Debug)]
+pub struct Index {
+    /// Tells this index from others on the same kind.
+    pub name: &'static str,
+    /// The keys of an object.
+    pub keys: fn(Json) -> Vec<String>,
+}
+
+/// The objects of one kind in one namespace, or in the whole cluster.
+#[derive(Clone, Copy, Debug)]
+pub struct Listing<'q> {
+    /// What to list.
+    pub resource: &'static Resource,
+    /// `None` for the whole cluster.
+    pub namespace: Option<&'q str>,
+    /// Keeps only the objects that have one of these keys.
+    pub having: Option<(&'static Index, &'q BTreeSet<String>)>,
+}
+
+impl Listing<'_> {
+    /// Whether an object of the right kind and namespace belongs in the answer.
+    pub fn keeps(&self, object: Json) -> bool {
+        self.having.is_none_or(|(index, wanted)| (index.keys)(object).iter().any(|key| wanted.contains(key)))
+    }
+}
+
+/// Whether a user may do something to a resource of the core API group.
+#[derive(Clone, Copy, Debug)]
+pub struct Access<'q> {
+    /// The user's name.
+    pub user: &'q str,
+    /// The user's groups.
+    pub groups: &'q [&'q str],
+    /// Such as `create`.
+    pub verb: &'q str,
+    /// The plural, such as `secrets`.
+    pub resource: &'q str,
+    /// Empty for every namespace.
+    pub namespace: &'q str,
+}
+
+/// Why a question has no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unanswered {
+    /// The lookup failed, which includes any error that is not recognised.
+    Failed {
+        /// What went wrong.
+        cause: String,
+        /// What would mend it, such as the grant that is missing.
+        remedy: String,
+    },
+    /// Files cannot tell, for this reason. It never rejects.
+    NotChecked(String),
+}
+
+/// A source of other objects. A kind that is not installed has no objects.
+pub trait Cluster {
+    /// The object of this name, if there is one.
+    fn get(
+        &self,
+        resource: &'static Resource,
+        namespace: &str,
+        name: &str,
+    ) -> Result<Option<Json<'_>>, Unanswered>;
+
+    /// Objects in no fixed order. They may lack `apiVersion` and `kind`.
+    fn list(&self, listing: &Listing) -> Result<Vec<Json<'_>>, Unanswered>;
+
+    /// Whether the access is allowed.
+    fn can_i(&self, access: &Access) -> Result<bool, Unanswered>;
+}

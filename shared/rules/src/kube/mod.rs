@@ -1,0 +1,12 @@
+//! The Kubernetes basics that the add-ons share.
+
+pub mod labels;
+mod meta;
+pub mod names;
+
+pub use meta::ObjectMeta;
+
+/// The group and version of an `apiVersion`. The core group is empty.
+pub fn split_api_version(api_version: &str) -> (&str, &str) {
+    api_version.split_once('/').unwrap_or(("", api_version))
+}

@@ -1,0 +1,32 @@
+//! The admission rules of tidegate, free of I/O.
+//!
+//! Data flows one way. A [`Policy`] reads a [`Request`], asks a [`Cluster`] what it must, adds to
+//! [`Findings`], and may return a [`Patch`]. There is one module per add-on, and none imports
+//! another. What they share is in [`kube`] (Kubernetes' own formats) and [`go`] (Go's).
+
+pub mod cluster;
+pub mod finding;
+pub mod go;
+pub mod json;
+pub mod kube;
+pub mod lookups;
+pub mod path;
+pub mod policy;
+pub mod request;
+pub mod rule;
+pub mod settings;
+
+pub mod cluster_api;
+
+#[cfg(test)]
+mod testing;
+
+pub use cluster::Cluster;
+pub use finding::{Finding, Findings, Severity};
+pub use json::{Document, Json, Patch};
+pub use lookups::Lookups;
+pub use path::Path;
+pub use policy::{Definition, Policy};
+pub use request::{Operation, Request};
+pub use rule::Rule;
+pub use settings::{InvalidSettings, Settings};

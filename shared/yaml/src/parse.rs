@@ -1,0 +1,236 @@
+//! Builds [`Node`]s from the parser's events, within limits.
+
+use std::collections::HashMap;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
+use serde_json::Value;
+
+use crate::{Chunk, Content, Error, Member, Node, Position, scalar};
+
+/// The largest document. One object cannot pass 3 MiB in a cluster, but a `List` holds many.
+pub const MAX_DOCUMENT_BYTES: usize = 64 << 20;
+/// The deepest nesting. With the request around it, an object stays within what a module reads.
+pub const MAX_DEPTH: usize = 100;
+/// The most that a document's aliases may expand to, counting each node as 16 bytes and its text.
+pub const MAX_ALIASED_BYTES: usize = 8 << 20;
+
+const NODE_BYTES: usize = 16;
+
+pub(crate) fn chunk(chunk: Chunk) -> Result<Vec<Node>, Error> {
+    let start = Position { line: chunk.first_line, column: 1 };
+    if chunk.text.len() > MAX_DOCUMENT_BYTES {
+        return Err(fault(start, format!("the document is larger than {} MiB", MAX_DOCUMENT_BYTES >> 20)));
+    }
+    match json_values(chunk) {
+        Some(values) => {
+            values.into_iter().map(documents).collect::<Result<Vec<_>, _>>().map(|nodes| nodes.concat())
+        }
+        None => documents(chunk),
+    }
+}
+
+/// kubectl reads JSON objects that follow one another, as `jq` prints them. YAML has no such form.
+fn json_values(chunk: Chunk<'_>) -> Option<Vec<Chunk<'_>>> {
+    if !chunk.text.trim_start().starts_with('{') {
+        return None;
+    }
+    let mut stream = serde_json::Deserializer::from_str(chunk.text).into_iter::<serde::de::IgnoredAny>();
+    let (mut values, mut start, mut first_line) = (Vec::new(), 0, chunk.first_line);
+    while let Some(value) = stream.next() {
+        value.ok()?;
+        let text = chunk.text.get(start..stream.byte_offset())?;
+        values.push(Chunk { text, first_line });
+        first_line += text.matches('\n').count();
+        start = stream.byte_offset();
+    }
+    Some(values)
+}
+
+fn documents(chunk: Chunk) -> Result<Vec<Node>, Error> {
+    let mut builder = Builder {
+        parser: Parser::new_from_str(chunk.text),
+        first_line: chunk.first_line,
+        anchors: HashMap::new(),
+        bytes: 0,
+        copied_bytes: 0,
+    };
+    let mut nodes = Vec::new();
+    loop {
+        match builder.next()? {
+            (Event::StreamEnd, _) => return Ok(nodes),
+            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd | Event::Nothing, _) => {}
+            (event, position) => {
+                let node = builder.node(event, position, 0)?;
+                if !matches!(node.content, Content::Scalar(Value::Null)) {
+                    nodes.push(node);
+                }
+            }
+        }
+    }
+}
+
+struct Anchored {
+    node: Node,
+    bytes: usize,
+}
+
+struct Builder<'t> {
+    parser: Parser<'t, StrInput<'t>>,
+    first_line: usize,
+    anchors: HashMap<usize, Anchored>,
+    /// The size of the tree so far, in the measure of [`MAX_ALIASED_BYTES`].
+    bytes: usize,
+    copied_bytes: usize,
+}
+
+impl<'t> Builder<'t> {
+    fn position(&self, marker: &Marker) -> Position {
+        Position { line: self.first_line + marker.line().saturating_sub(1), column: marker.col() + 1 }
+    }
+
+    fn next(&mut self) -> Result<(Event<'t>, Position), Error> {
+        match self.parser.next_event() {
+            Some(Ok((event, span))) => Ok((event, self.position(&span.start))),
+            Some(Err(error)) => Err(fault(self.position(error.marker()), error.info())),
+            None => Err(fault(Position { line: self.first_line, column: 1 }, "the document ends early")),
+        }
+    }
+
+    fn node(&mut self, event: Event<'t>, position: Position, depth: usize) -> Result<Node, Error> {
+        within_depth(depth, position)?;
+        let bytes_before = self.bytes;
+        self.bytes += NODE_BYTES;
+        let (content, anchor) = match event {
+            Event::Alias(anchor) => return self.alias(anchor, position, depth),
+            Event::Scalar(text, style, anchor, tag) => {
+                self.bytes += text.len();
+                (Content::Scalar(scalar_value(text.into_owned(), style, tag.as_deref(), position)?), anchor)
+            }
+            Event::SequenceStart(anchor, _) => (Content::List(self.items(depth)?), anchor),
+            Event::MappingStart(anchor, _) => (Content::Map(self.members(depth)?), anchor),
+            _ => return Err(fault(position, "expected a value")),
+        };
+        let node = Node { position, content };
+        if anchor != 0 {
+            let bytes = self.bytes - bytes_before;
+            self.copy(bytes, position)?;
+            self.anchors.insert(anchor, Anchored { node: node.clone(), bytes });
+        }
+        Ok(node)
+    }
+
+    fn copy(&mut self, bytes: usize, position: Position) -> Result<(), Error> {
+        self.copied_bytes += bytes;
+        if self.copied_bytes > MAX_ALIASED_BYTES {
+            return Err(fault(
+                position,
+                format!("anchors and aliases expand to more than {} MiB", MAX_ALIASED_BYTES >> 20),
+            ));
+        }
+        Ok(())
+    }
+
+    fn alias(&mut self, anchor: usize, position: Position, depth: usize) -> Result<Node, Error> {
+        let Anchored { node, bytes } =
+            self.anchors.get(&anchor).ok_or_else(|| fault(position, "an alias refers to itself"))?;
+        within_depth(depth + height(node), position)?;
+        let (node, bytes) = (node.clone(), *bytes);
+        self.bytes += bytes;
+        self.copy(bytes, position)?;
+        Ok(node)
+    }
+
+    fn items(&mut self, depth: usize) -> Result<Vec<Node>, Error> {
+        let mut items = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::SequenceEnd, _) => return Ok(items),
+                (event, position) => items.push(self.node(event, position, depth + 1)?),
+            }
+        }
+    }
+
+    fn members(&mut self, depth: usize) -> Result<Vec<Member>, Error> {
+        let mut members = Vec::new();
+        loop {
+            let (event, position) = self.next()?;
+            let merges = match &event {
+                Event::MappingEnd => return Ok(last_of_each_key(members)),
+                Event::Scalar(text, ScalarStyle::Plain, ..) => text == "<<",
+                _ => false,
+            };
+            let key = match self.node(event, position, depth + 1)?.content {
+                Content::Scalar(Value::String(key)) => key,
+                Content::Scalar(other) => other.to_string(),
+                _ => {
+                    return Err(fault(
+                        position,
+                        "a key must be a string; if this is a template, render it first",
+                    ));
+                }
+            };
+            let (event, value_position) = self.next()?;
+            let value = self.node(event, value_position, depth + 1)?;
+            if merges { merge(value, &mut members)? } else { members.push(Member { key, position, value }) }
+        }
+    }
+}
+
+fn within_depth(depth: usize, position: Position) -> Result<(), Error> {
+    if depth > MAX_DEPTH {
+        Err(fault(position, format!("nesting is deeper than {MAX_DEPTH} levels")))
+    } else {
+        Ok(())
+    }
+}
+
+fn height(node: &Node) -> usize {
+    let children = node.items().iter().chain(node.members().iter().map(|member| &member.value));
+    children.map(|child| height(child) + 1).max().unwrap_or(0)
+}
+
+/// As in kubectl, a merge overrides the keys before it, and of several sources the first wins.
+fn merge(source: Node, members: &mut Vec<Member>) -> Result<(), Error> {
+    match source.content {
+        Content::Map(merged) => members.extend(merged),
+        Content::List(sources) => sources.into_iter().rev().try_for_each(|source| merge(source, members))?,
+        Content::Scalar(_) => return Err(fault(source.position, "`<<` needs a mapping, or a list of them")),
+    }
+    Ok(())
+}
+
+fn last_of_each_key(mut members: Vec<Member>) -> Vec<Member> {
+    let last: HashMap<&str, usize> =
+        members.iter().enumerate().map(|(index, member)| (&*member.key, index)).collect();
+    if last.len() < members.len() {
+        let is_last = |(index, member): (usize, &Member)| last.get(&*member.key) == Some(&index);
+        let mut keep = members.iter().enumerate().map(is_last).collect::<Vec<_>>().into_iter();
+        members.retain(|_| keep.next() == Some(true));
+    }
+    members
+}
+
+fn scalar_value(
+    text: String,
+    style: ScalarStyle,
+    tag: Option<&Tag>,
+    position: Position,
+) -> Result<Value, Error> {
+    let resolves = match tag.map(|tag| (tag.is_yaml_core_schema(), tag.suffix.as_str())) {
+        Some((true, "binary")) => {
+            let encoded: String = text.split_whitespace().collect();
+            let bytes =
+                BASE64_STANDARD.decode(encoded).map_err(|_| fault(position, "`!!binary` needs base64"))?;
+            return Ok(String::from_utf8_lossy(&bytes).into());
+        }
+        Some((true, "int" | "float" | "bool" | "null")) => true,
+        Some(_) => false,
+        None => style == ScalarStyle::Plain,
+    };
+    Ok(resolves.then(|| scalar::resolve(&text)).flatten().unwrap_or(Value::String(text)))
+}
+
+fn fault(position: Position, message: impl Into<String>) -> Error {
+    Error::Syntax { position, message: message.into() }
+}
