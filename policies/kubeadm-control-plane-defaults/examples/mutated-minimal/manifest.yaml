@@ -1,0 +1,18 @@
+# Gets one replica, a `v` before its version, and a rollout strategy.
+apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+kind: KubeadmControlPlane
+metadata:
+  name: prod-control-plane
+  namespace: clusters
+spec:
+  version: 1.33.4
+  machineTemplate:
+    spec:
+      infrastructureRef:
+        apiGroup: infrastructure.cluster.x-k8s.io
+        kind: DockerMachineTemplate
+        name: prod-control-plane
+  kubeadmConfigSpec:
+    clusterConfiguration:
+      dns:
+        imageTag: v1.11.3

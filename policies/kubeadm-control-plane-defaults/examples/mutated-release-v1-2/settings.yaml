@@ -1,0 +1,1 @@
+release: v1.2

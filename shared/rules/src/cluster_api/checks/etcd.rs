@@ -1,0 +1,40 @@
+//! Whether etcd runs on the control plane's machines or outside them. Nothing moves its data.
+
+use crate::Findings;
+use crate::cluster_api::model::{ControlPlane, Field};
+use crate::cluster_api::{Release, rules};
+
+pub(super) fn check_single_mode(control_plane: &ControlPlane, findings: &mut Findings) {
+    let local = control_plane.local_etcd();
+    if local.is_set() && control_plane.external_etcd().is_set() {
+        findings
+            .forbidden(&rules::ETCD_MODE, &local.path, "etcd cannot be both local and external")
+            .help("remove `local` or `external`");
+    }
+}
+
+pub(super) fn check_same_mode(old: &ControlPlane, new: &ControlPlane, findings: &mut Findings) {
+    let (was_external, external) = (old.external_etcd(), new.external_etcd());
+    match new.release() {
+        Release::V1_14 => {
+            if (external.is_set() && was_external.is_unset())
+                || (external.is_unset() && was_external.is_set())
+            {
+                report_switch(&external, findings);
+            }
+        }
+        Release::V1_2 => {
+            for (mode, opposite) in [(external, old.local_etcd()), (new.local_etcd(), was_external)] {
+                if mode.is_set() && opposite.is_set() {
+                    report_switch(&mode, findings);
+                }
+            }
+        }
+    }
+}
+
+fn report_switch(mode: &Field, findings: &mut Findings) {
+    findings
+        .forbidden(&rules::ETCD_MODE, &mode.path, "a cluster cannot switch between local and external etcd")
+        .help("keep etcd where it is, or create a new cluster");
+}

@@ -1,0 +1,73 @@
+//! Bootstrapping with Ignition, which can do less than cloud-init.
+
+use crate::Findings;
+use crate::cluster_api::model::{ControlPlane, Defaulted, Field};
+use crate::cluster_api::options::FeatureGates;
+use crate::cluster_api::rules::{IGNITION_FORMAT, IGNITION_SUPPORT};
+
+pub(super) fn check(control_plane: &ControlPlane, gates: FeatureGates, findings: &mut Findings) {
+    let Defaulted { field: format, value } = control_plane.format();
+    let is_ignition = value == Some("ignition");
+    let settings = control_plane.config.at("ignition");
+    if !gates.ignition {
+        if is_ignition {
+            report_gate_off(&format, findings);
+        }
+        if settings.is_set() {
+            report_gate_off(&settings, findings);
+        }
+    } else if is_ignition {
+        check_support(&control_plane.config, findings);
+    } else if settings.is_set() && format.is_readable() {
+        findings
+            .invalid(&IGNITION_FORMAT, &format.path, "there are Ignition settings, but the format is another")
+            .help("set `format: ignition`, or remove `ignition`");
+    }
+}
+
+fn report_gate_off(field: &Field, findings: &mut Findings) {
+    findings
+        .forbidden(
+            &IGNITION_FORMAT,
+            &field.path,
+            format_args!("the feature gate `{}` is off", FeatureGates::IGNITION),
+        )
+        .help("use cloud-init, or switch the gate on in Cluster API and in this policy");
+}
+
+fn check_support(config: &Field, findings: &mut Findings) {
+    let mut refuse = |field: Field, is_unsupported: fn(&Field) -> bool, task: &str| {
+        if is_unsupported(&field) {
+            findings
+                .forbidden(&IGNITION_SUPPORT, &field.path, format_args!("Ignition cannot {task}"))
+                .help("do without it, or use `format: cloud-config`");
+        }
+    };
+    for user in config.at("users").items() {
+        refuse(user.at("inactive"), |inactive| inactive.json().is_true(), "make a user inactive");
+    }
+    for file in config.at("files").items() {
+        refuse(file.at("encoding"), is_gzip, "unpack gzip");
+    }
+    for partition in config.at("diskSetup.partitions").items() {
+        refuse(partition.at("tableType"), is_not_gpt, "write a partition table other than `gpt`");
+    }
+    for filesystem in config.at("diskSetup.filesystems").items() {
+        refuse(filesystem.at("replaceFS"), is_set, "replace a file system by its type");
+        refuse(filesystem.at("partition"), is_set, "choose a partition of the device");
+    }
+    refuse(config.at("bootCommands"), is_set, "run boot commands");
+    refuse(config.at("useExperimentalRetryJoin"), is_set, "retry a join");
+}
+
+fn is_set(field: &Field) -> bool {
+    field.is_set()
+}
+
+fn is_gzip(encoding: &Field) -> bool {
+    matches!(encoding.text(), Some("gzip" | "gzip+base64"))
+}
+
+fn is_not_gpt(table_type: &Field) -> bool {
+    table_type.is_set() && table_type.text() != Some("gpt")
+}

@@ -1,0 +1,154 @@
+//! The Go template that names Machines. Plain fields are rendered here, and nothing is executed.
+
+use crate::Findings;
+use crate::cluster_api::model::ControlPlane;
+use crate::cluster_api::rules::MACHINE_NAMING;
+use crate::kube::names;
+
+const RANDOM_ACTION: &str = "{{ .random }}";
+const SAMPLE_RANDOM: &str = "abcde";
+const TEMPLATE_SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+
+pub(super) fn check(control_plane: &ControlPlane, findings: &mut Findings) {
+    let field = control_plane.naming_template();
+    let (Some(template), at) = (field.json().non_empty(), &field.path) else { return };
+    if !template.contains(RANDOM_ACTION) {
+        findings
+            .invalid(&MACHINE_NAMING, at, "the template lacks the random part that keeps names apart")
+            .help("add `{{ .random }}`, with exactly those spaces");
+    }
+    let fields_help = "use `{{ .cluster.name }}`, `{{ .kubeadmControlPlane.name }}` or `{{ .random }}`";
+    match render(template) {
+        Ok(name) if names::is_subdomain(&name) => {}
+        Ok(name) => findings
+            .invalid(&MACHINE_NAMING, at, format_args!("the template gives invalid names such as `{name}`"))
+            .help(names::SUBDOMAIN_HELP),
+        Err(Unrendered::Program) => findings
+            .not_checked(&MACHINE_NAMING, at, "the template does more than insert fields")
+            .help("make sure that it gives valid object names"),
+        Err(Unrendered::Unclosed) => {
+            findings.invalid(&MACHINE_NAMING, at, "a `{{` is not closed").help("add the `}}`");
+        }
+        Err(Unrendered::Empty) => {
+            findings.invalid(&MACHINE_NAMING, at, "an action is empty").help(fields_help);
+        }
+        Err(Unrendered::UnknownField(name)) => {
+            findings
+                .invalid(&MACHINE_NAMING, at, format_args!("there is no field `{name}`"))
+                .help(fields_help);
+        }
+    }
+}
+
+/// Why a template gives no name.
+#[derive(Debug, PartialEq, Eq)]
+enum Unrendered<'t> {
+    /// An action is more than a field. It can change what the others mean, so it outranks their faults.
+    Program,
+    Unclosed,
+    Empty,
+    UnknownField(&'t str),
+}
+
+/// A name that the template could give.
+fn render(template: &str) -> Result<String, Unrendered<'_>> {
+    let mut name = String::new();
+    let mut first_fault = None;
+    let mut rest = template;
+    while let Some((before, opened)) = rest.split_once("{{") {
+        let (inside, after) = opened.split_once("}}").ok_or(Unrendered::Unclosed)?;
+        let action = Action::read(inside);
+        name.push_str(if action.trims_before { before.trim_end_matches(TEMPLATE_SPACE) } else { before });
+        rest = if action.trims_after { after.trim_start_matches(TEMPLATE_SPACE) } else { after };
+        match action.sample() {
+            Ok(sample) => name.push_str(sample),
+            Err(Unrendered::Program) => return Err(Unrendered::Program),
+            Err(fault) => first_fault = first_fault.or(Some(fault)),
+        }
+    }
+    name.push_str(rest);
+    first_fault.map_or_else(|| Ok(shortened(name)), Err)
+}
+
+/// What stands between `{{` and `}}`.
+struct Action<'t> {
+    body: &'t str,
+    trims_before: bool,
+    trims_after: bool,
+}
+
+impl<'t> Action<'t> {
+    fn read(inside: &'t str) -> Self {
+        let unmarked_start = inside.strip_prefix('-').filter(|rest| rest.starts_with(TEMPLATE_SPACE));
+        let inside = unmarked_start.unwrap_or(inside);
+        let unmarked_end = inside.strip_suffix('-').filter(|rest| rest.ends_with(TEMPLATE_SPACE));
+        Self {
+            body: unmarked_end.unwrap_or(inside).trim_matches(TEMPLATE_SPACE),
+            trims_before: unmarked_start.is_some(),
+            trims_after: unmarked_end.is_some(),
+        }
+    }
+
+    fn sample(&self) -> Result<&'static str, Unrendered<'t>> {
+        let is_one_word = |body: &str| !body.contains(TEMPLATE_SPACE) && !body.contains(['|', '(']);
+        let may_quote_braces = |body: &str| body.contains(['"', '`']) || body.starts_with("/*");
+        match self.body {
+            ".cluster.name" => Ok("cluster"),
+            ".kubeadmControlPlane.name" => Ok("kubeadmcontrolplane"),
+            ".random" => Ok(SAMPLE_RANDOM),
+            "" => Err(Unrendered::Empty),
+            // The `}}` that was found belongs to a later action.
+            body if body.contains("{{") && !may_quote_braces(body) => Err(Unrendered::Unclosed),
+            body if body.starts_with('.') && is_one_word(body) => Err(Unrendered::UnknownField(body)),
+            _ => Err(Unrendered::Program),
+        }
+    }
+}
+
+/// Cluster API cuts a long name, and ends it with a new random part.
+fn shortened(mut name: String) -> String {
+    if name.len() > names::MAX_LABEL_BYTES {
+        name.truncate(name.ceil_char_boundary(names::MAX_LABEL_BYTES - SAMPLE_RANDOM.len()));
+        name.push_str(SAMPLE_RANDOM);
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::Unrendered::{Empty, Program, Unclosed, UnknownField};
+    use super::*;
+
+    #[rstest]
+    #[case::every_field(
+        "{{ .cluster.name }}.{{ .kubeadmControlPlane.name }}-{{ .random }}",
+        Ok("cluster.kubeadmcontrolplane-abcde")
+    )]
+    #[case::no_spaces("{{.cluster.name}}", Ok("cluster"))]
+    #[case::trims_both_sides("a \n{{- .random -}}\t b", Ok("aabcdeb"))]
+    #[case::keeps_spaces("a {{ .random }} b", Ok("a abcde b"))]
+    #[case::stray_close_is_text("a}}", Ok("a}}"))]
+    #[case::unknown_field("{{ .machine.name }}", Err(UnknownField(".machine.name")))]
+    #[case::whole_map("{{ .cluster }}", Err(UnknownField(".cluster")))]
+    #[case::dash_without_space("{{ .random-}}", Err(UnknownField(".random-")))]
+    #[case::empty("{{ }}", Err(Empty))]
+    #[case::only_trim_marks("{{- -}}", Err(Empty))]
+    #[case::unclosed_at_end("{{ .random }}{{ .cluster.name", Err(Unclosed))]
+    #[case::unclosed_before_action("{{ .cluster.name }-{{ .random }}", Err(Unclosed))]
+    #[case::pipeline("{{ .cluster.name | lower }}", Err(Program))]
+    #[case::quoted_braces(r#"{{ trimSuffix "{{" .cluster.name }}"#, Err(Program))]
+    #[case::program_outranks_field("{{ .name }}{{ if .random }}a{{ end }}", Err(Program))]
+    fn renders(#[case] template: &str, #[case] expected: Result<&str, Unrendered>) {
+        assert_eq!(render(template), expected.map(String::from));
+    }
+
+    #[rstest]
+    #[case::at_the_limit("-----", "-----")]
+    #[case::one_over("------", "abcde")]
+    fn cuts_long_names(#[case] tail: &str, #[case] expected: &str) {
+        let head = "a".repeat(58);
+        assert_eq!(render(&format!("{head}{tail}")), Ok(format!("{head}{expected}")));
+    }
+}

@@ -1,0 +1,146 @@
+//! A KubeadmControlPlane: where its parts are in each API version, and what they default to.
+
+use std::borrow::Cow;
+
+use super::{Dialect, Field};
+use crate::Json;
+use crate::cluster_api::Release;
+use crate::kube::ObjectMeta;
+
+pub(crate) const ROLLING_UPDATE: &str = "RollingUpdate";
+
+/// A field together with its value after defaulting.
+pub(crate) struct Defaulted<'a, T> {
+    /// The field as it was sent.
+    pub(crate) field: Field<'a, 'static>,
+    /// `None` if the field is unreadable, or has neither a value nor a default.
+    pub(crate) value: Option<T>,
+}
+
+/// A view of a KubeadmControlPlane.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ControlPlane<'a> {
+    pub(crate) object: Json<'a>,
+    pub(crate) dialect: Dialect,
+    /// The object's namespace, or else the request's.
+    pub(crate) namespace: Option<&'a str>,
+    /// `spec.kubeadmConfigSpec`.
+    pub(crate) config: Field<'a, 'static>,
+    /// Its `clusterConfiguration`.
+    pub(crate) cluster: Field<'a, 'static>,
+}
+
+impl<'a> ControlPlane<'a> {
+    pub(crate) fn new(object: Json<'a>, dialect: Dialect, request_namespace: Option<&'a str>) -> Self {
+        Self {
+            object,
+            dialect,
+            namespace: ObjectMeta::of(object).namespace().or(request_namespace),
+            config: Field::of(object, dialect, "spec.kubeadmConfigSpec"),
+            cluster: Field::of(object, dialect, "spec.kubeadmConfigSpec.clusterConfiguration"),
+        }
+    }
+
+    pub(crate) fn release(&self) -> Release {
+        self.dialect.release()
+    }
+
+    pub(crate) fn meta(&self) -> ObjectMeta<'a> {
+        ObjectMeta::of(self.object)
+    }
+
+    /// A field that has the same path in both API versions.
+    pub(crate) fn at(&self, dotted: &'static str) -> Field<'a, 'static> {
+        Field::of(self.object, self.dialect, dotted)
+    }
+
+    fn at_either(&self, v1beta2: &'static str, v1beta1: &'static str) -> Field<'a, 'static> {
+        self.at(if self.dialect == Dialect::Current { v1beta2 } else { v1beta1 })
+    }
+
+    pub(crate) fn infrastructure_ref(&self) -> Field<'a, 'static> {
+        self.at_either(
+            "spec.machineTemplate.spec.infrastructureRef",
+            "spec.machineTemplate.infrastructureRef",
+        )
+    }
+
+    pub(crate) fn taints(&self) -> Field<'a, 'static> {
+        self.at_either("spec.machineTemplate.spec.taints", "spec.machineTemplate.taints")
+    }
+
+    pub(crate) fn rolling_update(&self) -> Field<'a, 'static> {
+        self.at_either("spec.rollout.strategy.rollingUpdate", "spec.rolloutStrategy.rollingUpdate")
+    }
+
+    pub(crate) fn certificates_expiry_days(&self) -> Field<'a, 'static> {
+        self.at_either(
+            "spec.rollout.before.certificatesExpiryDays",
+            "spec.rolloutBefore.certificatesExpiryDays",
+        )
+    }
+
+    pub(crate) fn naming_template(&self) -> Field<'a, 'static> {
+        self.at_either("spec.machineNaming.template", "spec.machineNamingStrategy.template")
+    }
+
+    pub(crate) fn external_etcd(&self) -> Field<'a, '_> {
+        self.cluster.at("etcd.external")
+    }
+
+    pub(crate) fn local_etcd(&self) -> Field<'a, '_> {
+        self.cluster.at("etcd.local")
+    }
+
+    pub(crate) fn dns_tag(&self) -> Field<'a, '_> {
+        self.cluster.at("dns.imageTag")
+    }
+}
+
+/// The fields that have defaults.
+impl<'a> ControlPlane<'a> {
+    pub(crate) fn replicas(&self) -> Defaulted<'a, i64> {
+        let field = self.at("spec.replicas");
+        Defaulted { field, value: field.int_or(1) }
+    }
+
+    pub(crate) fn version(&self) -> Defaulted<'a, Cow<'a, str>> {
+        let field = self.at("spec.version");
+        let with_v =
+            |text: &'a str| if text.starts_with('v') { text.into() } else { ["v", text].concat().into() };
+        Defaulted { field, value: field.text().map(with_v) }
+    }
+
+    /// v1.14 overwrites whatever was sent.
+    pub(crate) fn strategy_type(&self) -> Defaulted<'a, &'a str> {
+        let field = self.at_either("spec.rollout.strategy.type", "spec.rolloutStrategy.type");
+        let stands = |sent: &str| self.release() == Release::V1_2 && !sent.is_empty();
+        Defaulted { field, value: field.text().map(|sent| if stands(sent) { sent } else { ROLLING_UPDATE }) }
+    }
+
+    /// The value is `None` for a string too, which the releases read differently.
+    pub(crate) fn max_surge(&self) -> Defaulted<'a, i64> {
+        let field = self.at_either(
+            "spec.rollout.strategy.rollingUpdate.maxSurge",
+            "spec.rolloutStrategy.rollingUpdate.maxSurge",
+        );
+        let rolls = self.release() == Release::V1_14 || self.strategy_type().value == Some(ROLLING_UPDATE);
+        Defaulted { field, value: if rolls { field.int_or(1) } else { field.json().int() } }
+    }
+
+    pub(crate) fn format(&self) -> Defaulted<'a, &'a str> {
+        self.with_legacy_default("spec.kubeadmConfigSpec.format", "cloud-config")
+    }
+
+    /// Empty in v1.14, which drops the field.
+    pub(crate) fn infrastructure_namespace(&self) -> Defaulted<'a, &'a str> {
+        let namespace = self.namespace.unwrap_or_default();
+        self.with_legacy_default("spec.machineTemplate.infrastructureRef.namespace", namespace)
+    }
+
+    fn with_legacy_default(&self, dotted: &'static str, default: &'a str) -> Defaulted<'a, &'a str> {
+        let field = self.at(dotted);
+        let applies = self.release() == Release::V1_2 && field.is_unset();
+        Defaulted { field, value: if applies { Some(default) } else { field.text() } }
+    }
+}

@@ -1,0 +1,125 @@
+//! A place in an object, read through the schema.
+
+use super::member::same_name;
+use super::{Dialect, Kind, Member, OBJECT};
+use crate::{Json, Path};
+
+/// A value, with its path and its entry in the schema.
+///
+/// A value of the wrong type, and all below it, is *unreadable*: neither set nor unset, with no text
+/// and no number. Decoding reports it once, and every other rule passes over it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field<'a, 'p> {
+    pub(crate) path: Path<'p>,
+    pub(crate) member: &'static Member,
+    value: Option<Json<'a>>,
+    dialect: Dialect,
+}
+
+impl<'a> Field<'a, 'static> {
+    /// The field at this path from the root of a KubeadmControlPlane.
+    pub(crate) fn of(object: Json<'a>, dialect: Dialect, dotted: &'static str) -> Self {
+        let root = Field { path: Path::ROOT, member: &OBJECT, value: Some(object), dialect };
+        root.descend(dotted, Path::new(dotted))
+    }
+}
+
+impl<'a> Field<'a, '_> {
+    /// The field below a run of names joined by dots.
+    pub(crate) fn at<'p>(&'p self, dotted: &'p str) -> Field<'a, 'p> {
+        self.descend(dotted, self.path.field(dotted))
+    }
+
+    /// One field of this block.
+    pub(crate) fn child<'p>(&'p self, member: &'static Member) -> Field<'a, 'p> {
+        self.holding(self.value.map(|block| block.get(member.name)), member, self.path.field(member.name))
+    }
+
+    /// The items of a list. Anything else has none.
+    pub(crate) fn items(&self) -> impl Iterator<Item = Field<'a, '_>> {
+        let member = if let Kind::List(member) = self.member.kind { member } else { &Member::UNKNOWN };
+        let items = self.json().items().enumerate();
+        items.map(move |(index, item)| self.holding(Some(item), member, self.path.index(index)))
+    }
+
+    /// The fields that this block can have in the dialect.
+    pub(crate) fn members(&self) -> impl Iterator<Item = &'static Member> {
+        let members = if let Kind::Block(members) = self.member.kind { members } else { &[] };
+        members.iter().filter(|member| self.dialect.is_in(member.known_in))
+    }
+
+    /// The value, which is absent if it is unreadable.
+    pub(crate) fn json(&self) -> Json<'a> {
+        self.value.unwrap_or_default()
+    }
+
+    /// The text, which is empty if it is absent.
+    pub(crate) fn text(&self) -> Option<&'a str> {
+        self.value.map(Json::text)
+    }
+
+    /// The number, or `default` if it is not set.
+    pub(crate) fn int_or(&self, default: i64) -> Option<i64> {
+        if self.is_unset() { Some(default) } else { self.json().int() }
+    }
+
+    pub(crate) fn is_readable(&self) -> bool {
+        self.value.is_some()
+    }
+
+    /// Whether the value is still there after upstream has decoded and encoded it.
+    pub(crate) fn is_set(&self) -> bool {
+        self.value.is_some_and(|value| survives_encoding(value, self.member, self.dialect))
+    }
+
+    pub(crate) fn is_unset(&self) -> bool {
+        self.is_readable() && !self.is_set()
+    }
+
+    fn descend<'p>(&self, dotted: &str, path: Path<'p>) -> Field<'a, 'p> {
+        let (mut value, mut member, mut rest) = (self.value, self.member, dotted.as_bytes());
+        while let Some(block) = value
+            && !rest.is_empty()
+        {
+            let step = block.members().find_map(|(name, value)| {
+                let tail = after_name(rest, name)?;
+                Some((value, member.find(name, self.dialect)?, tail))
+            });
+            let Some((inner, inner_member, tail)) = step else {
+                return self.holding(Some(Json::ABSENT), &Member::UNKNOWN, path);
+            };
+            (value, member, rest) = (inner_member.kind.admits(inner).then_some(inner), inner_member, tail);
+        }
+        Field { path, member, value, dialect: self.dialect }
+    }
+
+    fn holding<'p>(&self, value: Option<Json<'a>>, member: &'static Member, path: Path<'p>) -> Field<'a, 'p> {
+        Field { path, member, value: value.filter(|value| member.kind.admits(*value)), dialect: self.dialect }
+    }
+}
+
+/// The rest of a dotted path that starts with this name. Trying each name spares splitting the path.
+fn after_name<'d>(dotted: &'d [u8], name: &str) -> Option<&'d [u8]> {
+    let (head, tail @ [] | [b'.', tail @ ..]) = dotted.split_at_checked(name.len())? else { return None };
+    same_name(head, name.as_bytes()).then_some(tail)
+}
+
+fn survives_encoding(value: Json, member: &Member, dialect: Dialect) -> bool {
+    if value.is_absent() {
+        return false;
+    }
+    // A value of the wrong type counts, so that its block does not also seem to be missing.
+    if dialect.is_in(member.zero_is_set_in) || !member.kind.admits(value) {
+        return true;
+    }
+    match member.kind {
+        Kind::Bool => value.is_true(),
+        Kind::Int => value.int() != Some(0),
+        Kind::Block(_) => value.members().any(|(name, value)| {
+            member
+                .find(name, dialect)
+                .is_some_and(|inner| !inner.is_moved && survives_encoding(value, inner, dialect))
+        }),
+        _ => !value.is_empty(),
+    }
+}

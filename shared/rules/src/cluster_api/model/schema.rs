@@ -1,0 +1,335 @@
+//! The fields that rules read, with their types and what an update may do to them.
+//!
+//! Under `kubeadmConfigSpec` and `machineTemplate` every field of v1.14 is here, since any one of them
+//! makes its block set. Those that conversion drops are known to v1.2 alone.
+
+use super::dialect::{ALL, CONVERTED, V1_2, V1_14, V1BETA1, V1BETA2};
+use super::member::{
+    Kind, Member, block, boolean, duration, flag, int, item, list, member, non_zero, objects, optional_block,
+    text, text_map, texts,
+};
+
+/// A whole KubeadmControlPlane.
+pub(crate) static OBJECT: Member =
+    item(&[block("metadata", &[text("namespace").only(V1_2), text_map("annotations").only(V1_14)]), SPEC]);
+
+const SPEC: Member = block(
+    "spec",
+    &[
+        KUBEADM_CONFIG,
+        MACHINE_TEMPLATE,
+        int("replicas"),
+        text("version"),
+        block("rollout", &[block("strategy", STRATEGY), block("before", ROLLOUT_BEFORE)]).only(V1BETA2),
+        block("rolloutStrategy", STRATEGY).only(V1BETA1),
+        block("rolloutBefore", ROLLOUT_BEFORE).only(CONVERTED),
+        block("machineNaming", &[text("template")]).only(V1BETA2),
+        block("machineNamingStrategy", &[text("template")]).only(CONVERTED),
+        block("remediationStrategy", &[duration("retryPeriod"), duration("minHealthyPeriod")])
+            .only(CONVERTED),
+    ],
+);
+
+const STRATEGY: &[Member] =
+    &[text("type"), block("rollingUpdate", &[member("maxSurge", Kind::IntOrText).zero_is_set(ALL)])];
+
+const ROLLOUT_BEFORE: &[Member] = &[non_zero("certificatesExpiryDays")];
+
+const MACHINE_TEMPLATE: Member = block(
+    "machineTemplate",
+    &[
+        block("metadata", &[text_map("labels"), text_map("annotations")]).only(V1_14),
+        block("spec", &[INFRASTRUCTURE_REF, TAINTS, objects("readinessGates"), DELETION]).only(V1BETA2),
+        INFRASTRUCTURE_REF.only(V1BETA1),
+        TAINTS.only(CONVERTED),
+        objects("readinessGates").only(CONVERTED),
+        duration("nodeDrainTimeout").only(V1BETA1),
+        duration("nodeDeletionTimeout").only(V1BETA1),
+        duration("nodeVolumeDetachTimeout").only(CONVERTED),
+    ],
+)
+.kept(V1_14);
+
+const INFRASTRUCTURE_REF: Member = block(
+    "infrastructureRef",
+    &[
+        text("kind"),
+        text("name"),
+        text("apiGroup").only(V1BETA2),
+        text("apiVersion").only(V1BETA1),
+        text("namespace").only(V1_2),
+        frozen_legacy_text("uid"),
+        frozen_legacy_text("resourceVersion"),
+        frozen_legacy_text("fieldPath"),
+    ],
+);
+
+const TAINTS: Member = list("taints", &item(&[text("key")]));
+
+const DELETION: Member = block(
+    "deletion",
+    &[
+        int("nodeDrainTimeoutSeconds"),
+        int("nodeDeletionTimeoutSeconds"),
+        int("nodeVolumeDetachTimeoutSeconds"),
+    ],
+);
+
+const KUBEADM_CONFIG: Member = block(
+    "kubeadmConfigSpec",
+    &[
+        CLUSTER_CONFIGURATION,
+        INIT_CONFIGURATION,
+        JOIN_CONFIGURATION,
+        list("files", &FILE),
+        list("users", &USER),
+        text("format"),
+        optional_block("ignition", &[CONTAINER_LINUX_CONFIG]).kept(V1_2),
+        optional_block("diskSetup", &[PARTITIONS, FILESYSTEMS]).kept(V1_2),
+        optional_block("ntp", &[texts("servers"), boolean("enabled")]).kept(V1_2),
+        list("mounts", &texts("")).frozen(V1_2),
+        texts("bootCommands").only(V1_14),
+        texts("preKubeadmCommands").only(V1_14),
+        texts("postKubeadmCommands").only(V1_14),
+        int("verbosity").only(V1_14),
+        flag("useExperimentalRetryJoin").only(V1_2).frozen(V1_2),
+    ],
+)
+.kept(V1_14);
+
+const FILE: Member =
+    item(&[text("path"), text("content"), text("encoding"), optional_block("contentFrom", SECRET_SOURCE)]);
+
+const USER: Member = item(&[
+    text("passwd").zero_is_set(V1_2),
+    optional_block("passwdFrom", SECRET_SOURCE),
+    boolean("inactive"),
+]);
+
+const SECRET_SOURCE: &[Member] = &[block("secret", &[text("name"), text("key")])];
+
+const CONTAINER_LINUX_CONFIG: Member =
+    block("containerLinuxConfig", &[text("additionalConfig"), flag("strict")]);
+
+const PARTITIONS: Member = list(
+    "partitions",
+    &item(&[
+        text("device"),
+        flag("layout"),
+        boolean("overwrite"),
+        text("tableType").zero_is_set(V1_2),
+        list("diskLayout", &item(&[int("percentage")])).only(V1_14),
+    ]),
+)
+.frozen(V1_2);
+
+const FILESYSTEMS: Member = list(
+    "filesystems",
+    &item(&[
+        text("device"),
+        text("filesystem"),
+        text("label"),
+        text("partition").zero_is_set(V1_2),
+        boolean("overwrite"),
+        text("replaceFS").zero_is_set(V1_2),
+        texts("extraOpts"),
+    ]),
+)
+.frozen(V1_2);
+
+const CLUSTER_CONFIGURATION: Member = optional_block(
+    "clusterConfiguration",
+    &[
+        block("etcd", &[LOCAL_ETCD, EXTERNAL_ETCD]),
+        block("dns", &[text("imageTag"), text("imageRepository")]),
+        API_SERVER,
+        block("controllerManager", COMPONENT).only(V1_14),
+        block("scheduler", COMPONENT).only(V1_14),
+        text("controlPlaneEndpoint").frozen(ALL),
+        text("certificatesDir").frozen(ALL),
+        text("imageRepository"),
+        text("encryptionAlgorithm").only(V1_14),
+        non_zero("certificateValidityPeriodDays").only(V1_14),
+        non_zero("caCertificateValidityPeriodDays").only(V1_14).frozen(V1_14),
+        member("featureGates", Kind::Map(&boolean(""))).zero_is_set(V1BETA2).frozen(V1_2).kept(V1_2),
+        frozen_legacy_text("apiVersion"),
+        frozen_legacy_text("kind"),
+        frozen_legacy_text("clusterName"),
+        frozen_legacy_text("kubernetesVersion"),
+        NETWORKING,
+    ],
+)
+.kept(ALL);
+
+const NETWORKING: Member = block(
+    "networking",
+    &[frozen_legacy_text("serviceSubnet"), frozen_legacy_text("podSubnet"), frozen_legacy_text("dnsDomain")],
+)
+.only(V1_2);
+
+const API_SERVER: Member = block(
+    "apiServer",
+    &[
+        texts("certSANs"),
+        EXTRA_ARGS_LIST,
+        EXTRA_ARGS_MAP,
+        EXTRA_ENVS,
+        objects("extraVolumes"),
+        duration("timeoutForControlPlane").only(V1BETA1).moved(),
+    ],
+);
+
+const COMPONENT: &[Member] = &[EXTRA_ARGS_LIST, EXTRA_ARGS_MAP, EXTRA_ENVS, objects("extraVolumes")];
+const EXTRA_ARGS_LIST: Member = objects("extraArgs").only(V1BETA2);
+const EXTRA_ARGS_MAP: Member = text_map("extraArgs").only(V1BETA1);
+const EXTRA_ENVS: Member = objects("extraEnvs").only(V1_14).zero_is_set(V1_14);
+
+const LOCAL_ETCD: Member = optional_block(
+    "local",
+    &[
+        text("imageTag"),
+        text("imageRepository"),
+        text("dataDir").frozen(V1_2),
+        texts("serverCertSANs").frozen(V1_2),
+        texts("peerCertSANs").frozen(V1_2),
+        EXTRA_ARGS_LIST,
+        EXTRA_ARGS_MAP.kept(V1_2),
+        EXTRA_ENVS,
+    ],
+)
+.kept(V1_2);
+
+const EXTERNAL_ETCD: Member = optional_block(
+    "external",
+    &[
+        texts("endpoints").frozen(V1_2).always_written(),
+        text("caFile").frozen(V1_2).always_written(),
+        text("certFile").frozen(V1_2).always_written(),
+        text("keyFile").frozen(V1_2).always_written(),
+    ],
+)
+.kept(V1_2);
+
+const INIT_CONFIGURATION: Member = optional_block(
+    "initConfiguration",
+    &[
+        NODE_REGISTRATION,
+        TIMEOUTS,
+        list("bootstrapTokens", &BOOTSTRAP_TOKEN).frozen(V1_2),
+        LOCAL_API_ENDPOINT,
+        texts("skipPhases").frozen(V1_2),
+        PATCHES,
+        frozen_legacy_text("apiVersion"),
+        frozen_legacy_text("kind"),
+    ],
+)
+.kept(ALL);
+
+const BOOTSTRAP_TOKEN: Member = item(&[
+    member("token", Kind::Token),
+    text("description"),
+    duration("ttl").only(V1BETA1),
+    member("expires", Kind::Time),
+    texts("usages"),
+    texts("groups"),
+]);
+
+const JOIN_CONFIGURATION: Member = optional_block(
+    "joinConfiguration",
+    &[
+        NODE_REGISTRATION,
+        TIMEOUTS,
+        DISCOVERY,
+        text("caCertPath").frozen(V1_2),
+        block("controlPlane", &[LOCAL_API_ENDPOINT]).zero_is_set(ALL).kept(V1_2),
+        texts("skipPhases").frozen(V1_2),
+        PATCHES,
+        frozen_legacy_text("apiVersion"),
+        frozen_legacy_text("kind"),
+    ],
+)
+.kept(ALL);
+
+const NODE_REGISTRATION: Member = block(
+    "nodeRegistration",
+    &[
+        text("name"),
+        text("criSocket"),
+        objects("kubeletExtraArgs").only(V1BETA2),
+        text_map("kubeletExtraArgs").only(V1BETA1),
+        objects("taints").zero_is_set(ALL),
+        texts("ignorePreflightErrors"),
+        text("imagePullPolicy"),
+        boolean("imagePullSerial"),
+    ],
+)
+.only(V1_14);
+
+const TIMEOUTS: Member = block(
+    "timeouts",
+    &[
+        int("controlPlaneComponentHealthCheckSeconds"),
+        int("kubeletHealthCheckSeconds"),
+        int("kubernetesAPICallSeconds"),
+        int("etcdAPICallSeconds"),
+        int("tlsBootstrapSeconds"),
+        int("discoverySeconds"),
+    ],
+)
+.only(V1BETA2);
+
+const LOCAL_API_ENDPOINT: Member =
+    block("localAPIEndpoint", &[text("advertiseAddress").frozen(V1_2), non_zero("bindPort").frozen(V1_2)]);
+
+const PATCHES: Member = optional_block("patches", &[text("directory").frozen(V1_2)]).kept(V1_2);
+
+const DISCOVERY: Member = block(
+    "discovery",
+    &[
+        optional_block("file", &[text("kubeConfigPath").frozen(V1_2).always_written(), KUBECONFIG])
+            .kept(V1_2),
+        TOKEN_DISCOVERY,
+        text("tlsBootstrapToken").frozen(V1_2),
+        duration("timeout").only(V1BETA1).frozen(V1_2),
+    ],
+);
+
+const TOKEN_DISCOVERY: Member = optional_block(
+    "bootstrapToken",
+    &[
+        text("token").frozen(V1_2).always_written(),
+        text("apiServerEndpoint").frozen(V1_2),
+        texts("caCertHashes").frozen(V1_2),
+        flag("unsafeSkipCAVerification").frozen(V1_2),
+    ],
+)
+.kept(V1_2);
+
+const KUBECONFIG: Member = block("kubeConfig", &[KUBECONFIG_USER, KUBECONFIG_CLUSTER]).only(V1_14);
+
+const KUBECONFIG_USER: Member = block(
+    "user",
+    &[
+        block("authProvider", &[text("name"), text_map("config")]),
+        block(
+            "exec",
+            &[text("command"), texts("args"), objects("env"), text("apiVersion"), flag("provideClusterInfo")],
+        ),
+    ],
+);
+
+const KUBECONFIG_CLUSTER: Member = block(
+    "cluster",
+    &[
+        text("server"),
+        text("tlsServerName"),
+        flag("insecureSkipTLSVerify"),
+        text("certificateAuthorityData"),
+        text("proxyURL"),
+    ],
+);
+
+/// Text that v1.2 freezes and v1.14 drops.
+const fn frozen_legacy_text(name: &'static str) -> Member {
+    text(name).only(V1_2).frozen(V1_2)
+}

@@ -1,0 +1,42 @@
+//! Which checks a request gets.
+
+use super::defaults::with_defaults;
+use super::model::{ControlPlane, Dialect};
+use super::{GROUP, KIND, Options, checks, rules};
+use crate::{Document, Findings, Path, Request};
+
+/// Judges a CREATE or UPDATE of a KubeadmControlPlane. Any other request passes.
+pub fn validate(request: &Request, options: &Options, findings: &mut Findings) {
+    if !request.is_for(GROUP, KIND) {
+        return;
+    }
+    let Some(dialect) = Dialect::of(request.kind.version, options.release) else { return };
+    let Some(write) = request.write(findings) else { return };
+    if dialect.release() != options.release {
+        findings
+            .risky(
+                &rules::RELEASE,
+                &Path::new("apiVersion"),
+                "release v1.2 has no v1beta2, so the v1.14 rules apply",
+            )
+            .help("set the policy's `release` to `v1.14`");
+    }
+
+    let read = |object| ControlPlane::new(object, dialect, request.namespace());
+    let (new, old) = (read(write.new), write.old.map(read));
+    // A fault that is already stored must not stop finalizers from being removed.
+    if old.is_some_and(|old| old.meta().is_being_deleted() && same_spec(&old, &new)) {
+        return;
+    }
+    checks::check_object(&new, options, findings);
+    if let Some(old) = old {
+        checks::check_update(&old, &new, options, findings);
+    }
+}
+
+fn same_spec<'a>(old: &ControlPlane<'a>, new: &ControlPlane<'a>) -> bool {
+    let defaulted = |control_plane| serde_json::to_string(&with_defaults(control_plane));
+    let (Ok(old), Ok(new)) = (defaulted(old), defaulted(new)) else { return false };
+    let (Ok(old), Ok(new)) = (Document::parse(&old), Document::parse(&new)) else { return false };
+    old.root().get("spec") == new.root().get("spec")
+}
