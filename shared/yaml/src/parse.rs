@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, StrInput, Tag};
+use granit_parser::{Event, Marker, Options, Parser, ScalarStyle, StrInput, Tag};
 use serde_json::Value;
 
 use crate::{Chunk, Content, Error, Member, Node, Position, scalar};
@@ -48,8 +48,11 @@ fn json_values(chunk: Chunk<'_>) -> Option<Vec<Chunk<'_>>> {
 }
 
 fn documents(chunk: Chunk) -> Result<Vec<Node>, Error> {
+    let mut as_kubectl = Options::default();
+    as_kubectl.block_scalar_eof_without_line_feed = true;
+    as_kubectl.set_emit_comments(false);
     let mut builder = Builder {
-        parser: Parser::new_from_str(chunk.text),
+        parser: Parser::new_from_str_with_options(chunk.text, as_kubectl),
         first_line: chunk.first_line,
         anchors: HashMap::new(),
         bytes: 0,
@@ -58,8 +61,8 @@ fn documents(chunk: Chunk) -> Result<Vec<Node>, Error> {
     let mut nodes = Vec::new();
     loop {
         match builder.next()? {
-            (Event::StreamEnd, _) => return Ok(nodes),
-            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd | Event::Nothing, _) => {}
+            (Event::StreamEnd { .. }, _) => return Ok(nodes),
+            (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
             (event, position) => {
                 let node = builder.node(event, position, 0)?;
                 if !matches!(node.content, Content::Scalar(Value::Null)) {
@@ -102,13 +105,13 @@ impl<'t> Builder<'t> {
         let bytes_before = self.bytes;
         self.bytes += NODE_BYTES;
         let (content, anchor) = match event {
-            Event::Alias(anchor) => return self.alias(anchor, position, depth),
-            Event::Scalar(text, style, anchor, tag) => {
+            Event::Alias { anchor_id: anchor, .. } => return self.alias(anchor, position, depth),
+            Event::Scalar { value: text, style, anchor_id: anchor, tag, .. } => {
                 self.bytes += text.len();
                 (Content::Scalar(scalar_value(text.into_owned(), style, tag.as_deref(), position)?), anchor)
             }
-            Event::SequenceStart(anchor, _) => (Content::List(self.items(depth)?), anchor),
-            Event::MappingStart(anchor, _) => (Content::Map(self.members(depth)?), anchor),
+            Event::SequenceStart { anchor_id: anchor, .. } => (Content::List(self.items(depth)?), anchor),
+            Event::MappingStart { anchor_id: anchor, .. } => (Content::Map(self.members(depth)?), anchor),
             _ => return Err(fault(position, "expected a value")),
         };
         let node = Node { position, content };
@@ -145,7 +148,7 @@ impl<'t> Builder<'t> {
         let mut items = Vec::new();
         loop {
             match self.next()? {
-                (Event::SequenceEnd, _) => return Ok(items),
+                (Event::SequenceEnd { .. }, _) => return Ok(items),
                 (event, position) => items.push(self.node(event, position, depth + 1)?),
             }
         }
@@ -156,8 +159,8 @@ impl<'t> Builder<'t> {
         loop {
             let (event, position) = self.next()?;
             let merges = match &event {
-                Event::MappingEnd => return Ok(last_of_each_key(members)),
-                Event::Scalar(text, ScalarStyle::Plain, ..) => text == "<<",
+                Event::MappingEnd { .. } => return Ok(last_of_each_key(members)),
+                Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } => value == "<<",
                 _ => false,
             };
             let key = match self.node(event, position, depth + 1)?.content {
@@ -217,7 +220,7 @@ fn scalar_value(
     tag: Option<&Tag>,
     position: Position,
 ) -> Result<Value, Error> {
-    let resolves = match tag.map(|tag| (tag.is_yaml_core_schema(), tag.suffix.as_str())) {
+    let resolves = match tag.map(|tag| (tag.handle() == "tag:yaml.org,2002:", tag.suffix())) {
         Some((true, "binary")) => {
             let encoded: String = text.split_whitespace().collect();
             let bytes =
@@ -226,7 +229,7 @@ fn scalar_value(
         }
         Some((true, "int" | "float" | "bool" | "null")) => true,
         Some(_) => false,
-        None => style == ScalarStyle::Plain,
+        None => matches!(style, ScalarStyle::Plain { .. }),
     };
     Ok(resolves.then(|| scalar::resolve(&text)).flatten().unwrap_or(Value::String(text)))
 }

@@ -13,8 +13,12 @@ impl Json<'_> {
 /// A member that is `null` equals an absent one.
 impl PartialEq for Json<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.equals_ignoring(*other, |value| value.is_absent())
+        self.equals_ignoring(*other, is_null)
     }
+}
+
+fn is_null(value: Json) -> bool {
+    value.is_absent()
 }
 
 fn equal(left: Json, right: Json, unset: fn(Json) -> bool) -> bool {

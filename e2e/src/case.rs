@@ -1,0 +1,127 @@
+//! The table cases in each policy's `tests/` folder. `docs/adding-a-policy.md` has the format.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tidegate_catalog::{Entry, admission};
+
+use crate::manifests::{Manifests, Permission, UNREACHABLE};
+use crate::{entries_of, in_repository, read_document};
+
+/// Who sends a request unless it says otherwise.
+pub const USER: &str = "kubernetes-admin";
+
+/// A request, its cluster, and the answer that it must get.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// The file's name and the case's.
+    pub name: String,
+    /// The AdmissionRequest.
+    pub request: Value,
+    /// The policy's settings.
+    pub settings: Value,
+    /// What lookups find.
+    pub cluster: Manifests,
+    /// The answer.
+    pub expect: Expect,
+}
+
+/// What an answer must be.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Expect {
+    /// The verdict. Absent in a case that is only about settings.
+    pub allowed: Option<bool>,
+    /// Paths that the answer must name.
+    #[serde(default)]
+    pub fields: Vec<String>,
+    #[serde(default)]
+    pub(crate) mentions: Vec<Value>,
+    #[serde(default)]
+    pub(crate) omits: Vec<Value>,
+    pub(crate) code: Option<u16>,
+    pub(crate) warns: Option<bool>,
+    pub(crate) patch: Option<Value>,
+    pub(crate) host_calls: Option<usize>,
+    pub(crate) settings_valid: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CaseFile {
+    policy: String,
+    #[serde(default)]
+    bases: BTreeMap<String, Value>,
+    cases: Vec<Row>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Row {
+    name: String,
+    operation: Option<String>,
+    settings: Option<Value>,
+    object: Option<Value>,
+    old_object: Option<Value>,
+    request: Option<Value>,
+    #[serde(default)]
+    cluster: Vec<Value>,
+    #[serde(default)]
+    permissions: Vec<Permission>,
+    #[serde(default)]
+    unreachable: bool,
+    host_error: Option<String>,
+    expect: Expect,
+    #[serde(rename = "source")]
+    _source: Option<String>,
+    #[serde(rename = "deviation")]
+    _deviation: Option<String>,
+    #[serde(rename = "checked")]
+    _checked: Option<String>,
+}
+
+/// Every case of a policy.
+pub fn cases_of(policy: &Entry) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for path in entries_of(&in_repository(format!("policies/{}/tests", policy.name)))? {
+        if path.extension().is_some_and(|extension| extension == "yaml") {
+            cases.extend(read_cases(policy, &path).with_context(|| path.display().to_string())?);
+        }
+    }
+    Ok(cases)
+}
+
+fn read_cases(policy: &Entry, path: &Path) -> Result<Vec<Case>> {
+    let CaseFile { policy: owner, bases, cases } = read_document(path)?;
+    ensure!(owner == policy.name, "the cases are for {owner}");
+    let file = path.file_stem().unwrap_or_default().display();
+    let case = |row: Row| {
+        ensure!(row.expect.allowed.or(row.expect.settings_valid).is_some(), "{}: expects nothing", row.name);
+        let resolve =
+            |object: &Option<Value>| object.as_ref().map(|object| resolved(object, &bases)).transpose();
+        let mut request =
+            admission::request(resolve(&row.object)?.as_ref(), resolve(&row.old_object)?.as_ref(), USER);
+        json_patch::merge(&mut request, &json!({"operation": row.operation.as_deref().unwrap_or("CREATE")}));
+        json_patch::merge(&mut request, &row.request.unwrap_or_else(|| json!({})));
+        let cluster = Manifests {
+            objects: row.cluster.iter().map(|object| resolved(object, &bases)).collect::<Result<_>>()?,
+            permissions: row.permissions,
+            error: row.host_error.or_else(|| row.unreachable.then(|| UNREACHABLE.to_owned())),
+        };
+        let settings = row.settings.unwrap_or_else(|| json!({}));
+        Ok(Case { name: format!("{file}: {}", row.name), request, settings, cluster, expect: row.expect })
+    };
+    cases.into_iter().map(case).collect()
+}
+
+fn resolved(object: &Value, bases: &BTreeMap<String, Value>) -> Result<Value> {
+    let Some(base) = object.get("base").and_then(Value::as_str) else { return Ok(object.clone()) };
+    let mut whole = resolved(bases.get(base).with_context(|| format!("there is no base {base}"))?, bases)?;
+    if let Some(patch) = object.get("with") {
+        json_patch::merge(&mut whole, patch);
+    }
+    Ok(whole)
+}

@@ -1,0 +1,63 @@
+//! A guest's verdict, and the AdmissionResponse that the policy server makes of it.
+
+use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+/// The output of `validate`.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Verdict {
+    /// Whether the request is let through.
+    pub accepted: bool,
+    /// Why it is not.
+    pub message: Option<String>,
+    /// The rejection's status code.
+    pub code: Option<u16>,
+    /// Shown to the user on either verdict.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// The whole object, if the policy changed it.
+    pub mutated_object: Option<Value>,
+}
+
+impl Verdict {
+    /// `rejected`, `mutated`, `warned` or `accepted`: the first that applies.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self { accepted: false, .. } => "rejected",
+            Self { mutated_object: Some(_), .. } => "mutated",
+            Self { warnings, .. } if !warnings.is_empty() => "warned",
+            Self { .. } => "accepted",
+        }
+    }
+
+    /// The message and the warnings, a line each.
+    pub fn said(&self) -> String {
+        self.message.iter().chain(&self.warnings).cloned().collect::<Vec<_>>().join("\n")
+    }
+
+    /// The JSON patch from the request's object to the mutated one.
+    pub fn patch(&self, request: &Value) -> json_patch::Patch {
+        let objects = request.get("object").zip(self.mutated_object.as_ref());
+        objects.map(|(sent, mutated)| json_patch::diff(sent, mutated)).unwrap_or_default()
+    }
+
+    /// The AdmissionResponse.
+    pub fn admission_response(&self, request: &Value) -> Result<Value> {
+        let mut response = vec![("uid", json!(request.get("uid"))), ("allowed", json!(self.accepted))];
+        if !self.accepted {
+            response.push(("status", json!({"message": self.message, "code": self.code})));
+        }
+        let patch = self.patch(request);
+        if !patch.is_empty() {
+            let encoded = BASE64_STANDARD.encode(serde_json::to_vec(&patch)?);
+            response.extend([("patchType", json!("JSONPatch")), ("patch", json!(encoded))]);
+        }
+        if !self.warnings.is_empty() {
+            response.push(("warnings", json!(self.warnings)));
+        }
+        Ok(response.into_iter().collect())
+    }
+}

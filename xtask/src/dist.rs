@@ -1,0 +1,39 @@
+//! Builds one module and appends its metadata.
+
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use tidegate_catalog::Entry;
+use wasm_encoder::{CustomSection, Section};
+
+use crate::{in_repository, metadata};
+
+const TARGET: &str = "wasm32-wasip1";
+const PROFILE: &str = "module";
+
+pub(crate) fn build(policy: &Entry) -> Result<()> {
+    let package = format!("tidegate-{}", policy.name);
+    // Its own folder keeps a module's build from waiting on a native one.
+    let target_dir = in_repository("target/modules");
+    // Cargo skips link-time optimisation for a crate that declares both `cdylib` and `rlib`.
+    let status = Command::new(env!("CARGO"))
+        .args(["rustc", "--quiet", "--locked", "--crate-type", "cdylib"])
+        .args(["--package", &package, "--target", TARGET, "--profile", PROFILE, "--target-dir"])
+        .arg(&target_dir)
+        .current_dir(in_repository("."))
+        .status()
+        .context("cannot run cargo")?;
+    ensure!(status.success(), "cannot build {}", policy.name);
+
+    let built = target_dir.join(TARGET).join(PROFILE).join(package.replace('-', "_")).with_extension("wasm");
+    let mut module = fs::read(&built).with_context(|| format!("cannot read {}", built.display()))?;
+    let data = serde_json::to_vec(&metadata::embedded(policy)?)?;
+    CustomSection { name: "io.kubewarden.metadata".into(), data: data.into() }.append_to(&mut module);
+
+    let path = format!("dist/{}.wasm", policy.name);
+    fs::create_dir_all(in_repository("dist"))?;
+    fs::write(in_repository(&path), &module).with_context(|| format!("cannot write {path}"))?;
+    eprintln!("{path:44} {:4} KiB", module.len() / 1024);
+    Ok(())
+}

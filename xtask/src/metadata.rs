@@ -1,0 +1,66 @@
+//! A policy's whole Kubewarden metadata: its own `metadata.yml`, and what is the same for all.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tidegate_catalog::Entry;
+
+use crate::in_repository;
+
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// `addresses.yml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Addresses {
+    pub(crate) registry: String,
+    pub(crate) source: Option<String>,
+}
+
+impl Addresses {
+    pub(crate) fn read() -> Result<Self> {
+        let text = fs::read_to_string(in_repository("addresses.yml")).context("cannot read addresses.yml")?;
+        tidegate_yaml::from_str(&text).context("addresses.yml")
+    }
+
+    /// Where a policy is pulled from. Artifact Hub needs the tag to be `v<version>`.
+    pub(crate) fn image(&self, policy: &Entry) -> String {
+        format!("{}/{}:v{VERSION}", self.registry, policy.name)
+    }
+}
+
+pub(crate) fn annotations(policy: &Entry, addresses: &Addresses) -> BTreeMap<String, String> {
+    let common = [
+        ("title", Some(policy.name.to_owned())),
+        ("version", Some(VERSION.to_owned())),
+        ("license", Some(env!("CARGO_PKG_LICENSE").to_owned())),
+        ("ociUrl", Some(format!("{}/{}", addresses.registry, policy.name))),
+        ("source", addresses.source.clone()),
+        ("url", addresses.source.clone()),
+    ];
+    let mut annotations = policy.metadata.annotations.clone();
+    annotations.extend(
+        common.into_iter().filter_map(|(key, value)| Some((format!("io.kubewarden.policy.{key}"), value?))),
+    );
+    annotations
+}
+
+/// The content of the module's custom section, in the order that `kwctl annotate` writes.
+pub(crate) fn embedded(policy: &Entry) -> Result<Value> {
+    let mut annotations = annotations(policy, &Addresses::read()?);
+    annotations.insert("io.kubewarden.policy.usage".to_owned(), policy.definition.readme.to_owned());
+    Ok(json!({
+        "protocolVersion": "v1",
+        "rules": policy.metadata.rules,
+        "annotations": annotations,
+        "mutating": policy.metadata.mutating,
+        "backgroundAudit": policy.metadata.background_audit,
+        "executionMode": "kubewarden-wapc",
+        "policyType": "kubernetes",
+        "contextAwareResources": policy.metadata.context_aware_resources,
+        "hostCapabilities": policy.metadata.host_capabilities,
+    }))
+}
