@@ -6,4 +6,10 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
     // Cluster API
     tidegate_kubeadm_control_plane_defaults::DEFINITION,
     tidegate_kubeadm_control_plane::DEFINITION,
+    // OpenKruise
+    tidegate_resource_distribution::DEFINITION,
+    // Gardener
+    tidegate_webhook_remediation::DEFINITION,
+    tidegate_webhook_safety::DEFINITION,
+    tidegate_shoot_hibernation::DEFINITION,
 ];

@@ -117,6 +117,19 @@ impl Findings {
         not_checked: NotChecked, Warning;
     }
 
+    /// An empty collection with the same limit, for findings that may or may not be appended later.
+    pub fn deferred(&self) -> Self {
+        Self::keeping(self.limit)
+    }
+
+    /// Adds the findings that another collection kept.
+    pub fn append(&mut self, other: Self) {
+        for Finding { rule, severity, problem, path, message, help, code } in other.kept {
+            let head = Head { rule, at: &Path::new(&path), problem, severity: Some(severity), code };
+            self.add(&head, &message, &help);
+        }
+    }
+
     /// The status code of the rejection, if there is an error. Of several codes the highest wins.
     pub fn rejection_code(&self) -> Option<u16> {
         self.code

@@ -17,6 +17,8 @@ pub mod rule;
 pub mod settings;
 
 pub mod cluster_api;
+pub mod gardener;
+pub mod kruise;
 
 #[cfg(test)]
 mod testing;

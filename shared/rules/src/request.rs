@@ -92,20 +92,27 @@ impl<'a> Request<'a> {
         self.kind.kind == kind && self.kind.group == group && self.subresource.is_empty()
     }
 
-    /// The objects of a CREATE or an UPDATE. Other operations have none, and a missing one is reported.
-    pub fn write(&self, findings: &mut Findings) -> Option<Write<'a>> {
-        let old = match self.operation {
-            Operation::Create => None,
-            Operation::Update => Some(self.old_object),
-            Operation::Delete | Operation::Connect => return None,
-        };
-        if !self.object.is_object() {
-            return malformed("request.object", "a CREATE or UPDATE must carry the new object", findings);
+    /// The object of a CREATE or an UPDATE. Other operations have none, and a missing one is reported.
+    pub fn new_object(&self, findings: &mut Findings) -> Option<Json<'a>> {
+        match self.operation {
+            Operation::Delete | Operation::Connect => None,
+            _ if self.object.is_object() => Some(self.object),
+            _ => malformed("request.object", "a CREATE or UPDATE must carry the new object", findings),
         }
-        if old.is_some_and(|old| !old.is_object()) {
+    }
+
+    /// The stored object of an UPDATE, if it came.
+    pub fn stored_object(&self) -> Option<Json<'a>> {
+        (self.operation == Operation::Update && self.old_object.is_object()).then_some(self.old_object)
+    }
+
+    /// Both objects, for a policy that cannot judge an UPDATE without the stored one.
+    pub fn write(&self, findings: &mut Findings) -> Option<Write<'a>> {
+        let (new, old) = (self.new_object(findings)?, self.stored_object());
+        if self.operation == Operation::Update && old.is_none() {
             return malformed("request.oldObject", "an UPDATE must carry the stored object", findings);
         }
-        Some(Write { new: self.object, old })
+        Some(Write { new, old })
     }
 
     /// The request's `resource`, which for a subresource names the parent.

@@ -114,7 +114,9 @@ impl<'a> Json<'a> {
 
     /// The member of this name. It scans the object, so index a large map before a loop.
     pub fn get(self, name: &str) -> Self {
-        self.members().find(|(key, _)| *key == name).map_or(Self::ABSENT, |(_, value)| value)
+        self.members()
+            .find(|(key, _)| same_name(key.as_bytes(), name.as_bytes()))
+            .map_or(Self::ABSENT, |(_, value)| value)
     }
 
     /// The value below a run of field names joined by dots.
@@ -192,6 +194,19 @@ impl<'a> Json<'a> {
             _ => &[],
         }
     }
+}
+
+/// Compares a word at a time. In Wasm `==` goes byte by byte, and matching names is most of the work.
+#[inline]
+pub(crate) fn same_name(left: &[u8], right: &[u8]) -> bool {
+    left.len() == right.len()
+        && match (left.last_chunk::<4>(), right.last_chunk::<4>()) {
+            (Some(left_end), Some(right_end)) => {
+                left_end == right_end
+                    && left.as_chunks::<4>().0.iter().zip(right.as_chunks::<4>().0).all(|(a, b)| a == b)
+            }
+            _ => left == right,
+        }
 }
 
 fn take_value<'a>(tokens: &mut &'a [Token<'a>]) -> Option<Json<'a>> {

@@ -1,6 +1,6 @@
 //! The JSON types that rules count on, declared as data and checked before the rules run.
 
-use super::{Json, Type};
+use super::{Json, Type, same_name};
 use crate::rule::WRONG_TYPE;
 use crate::{Findings, Path, Rule};
 
@@ -87,7 +87,9 @@ impl Shape {
             }
             (Self::Object(fields), Type::Object) => {
                 for (key, member) in value.members() {
-                    if let Some((name, shape)) = fields.iter().find(|(name, _)| *name == key) {
+                    if let Some((name, shape)) =
+                        fields.iter().find(|(name, _)| same_name(name.as_bytes(), key.as_bytes()))
+                    {
                         shape.visit_misfits(member, &at.field(name), misfit);
                     }
                 }

@@ -2,9 +2,12 @@
 
 pub mod labels;
 mod meta;
+mod meta_check;
 pub mod names;
+mod selector;
 
 pub use meta::ObjectMeta;
+pub use selector::Selector;
 
 /// The group and version of an `apiVersion`. The core group is empty.
 pub fn split_api_version(api_version: &str) -> (&str, &str) {

@@ -1,7 +1,7 @@
 //! A place in an object, read through the schema.
 
-use super::member::same_name;
 use super::{Dialect, Kind, Member, OBJECT};
+use crate::json::same_name;
 use crate::{Json, Path};
 
 /// A value, with its path and its entry in the schema.

@@ -2,6 +2,7 @@
 
 use super::dialect::{ALL, Dialect, Dialects, NONE, V1_2, V1BETA2};
 use crate::Json;
+use crate::json::same_name;
 
 /// What a field holds.
 #[derive(Clone, Copy, Debug)]
@@ -93,19 +94,6 @@ impl Member {
     pub(super) const fn moved(self) -> Self {
         Self { is_moved: true, ..self }
     }
-}
-
-/// Compares a word at a time. In Wasm `==` goes byte by byte, and matching names is most of the work here.
-#[inline]
-pub(super) fn same_name(left: &[u8], right: &[u8]) -> bool {
-    left.len() == right.len()
-        && match (left.last_chunk::<4>(), right.last_chunk::<4>()) {
-            (Some(left_end), Some(right_end)) => {
-                left_end == right_end
-                    && left.as_chunks::<4>().0.iter().zip(right.as_chunks::<4>().0).all(|(a, b)| a == b)
-            }
-            _ => left == right,
-        }
 }
 
 pub(super) const fn member(name: &'static str, kind: Kind) -> Member {

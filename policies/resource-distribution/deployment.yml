@@ -1,0 +1,3 @@
+addOn: openkruise
+rbac:
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}

@@ -1,0 +1,1 @@
+requireAuthorPermission: true

@@ -1,0 +1,1 @@
+constraintSource: cluster

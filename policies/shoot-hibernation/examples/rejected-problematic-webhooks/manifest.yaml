@@ -1,0 +1,9 @@
+apiVersion: core.gardener.cloud/v1beta1
+kind: Shoot
+metadata:
+  name: staging
+  namespace: garden-shop
+spec:
+  region: local
+  hibernation:
+    enabled: true

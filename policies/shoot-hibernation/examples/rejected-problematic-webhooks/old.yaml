@@ -1,0 +1,15 @@
+apiVersion: core.gardener.cloud/v1beta1
+kind: Shoot
+metadata:
+  name: staging
+  namespace: garden-shop
+spec:
+  region: local
+  hibernation:
+    enabled: false
+status:
+  constraints:
+    - type: HibernationPossible
+      status: "False"
+      reason: ProblematicWebhooks
+      message: A webhook fails closed on nodes.

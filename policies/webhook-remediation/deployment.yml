@@ -1,0 +1,4 @@
+addOn: gardener
+optIn: true
+# A dead policy server must never stop anyone from editing policies.
+failurePolicy: Ignore

@@ -1,0 +1,27 @@
+rules:
+  - apiGroups: [admissionregistration.k8s.io]
+    apiVersions: [v1]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    operations: [CREATE, UPDATE]
+  - apiGroups: [policies.kubewarden.io]
+    apiVersions: [v1]
+    resources: [clusteradmissionpolicies, clusteradmissionpolicygroups]
+    operations: [CREATE, UPDATE]
+  # Older versions. The audit scanner skips these rules, but would give up on a version that is not served.
+  - apiGroups: [admissionregistration.k8s.io]
+    apiVersions: ["*"]
+    resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
+    operations: [CREATE, UPDATE]
+  - apiGroups: [policies.kubewarden.io]
+    apiVersions: ["*"]
+    resources: [clusteradmissionpolicies, clusteradmissionpolicygroups]
+    operations: [CREATE, UPDATE]
+mutating: true
+backgroundAudit: false
+annotations:
+  io.artifacthub.displayName: Webhook remediation
+  io.artifacthub.keywords: gardener, webhook, availability
+  io.artifacthub.resources: ValidatingWebhookConfiguration, MutatingWebhookConfiguration, ClusterAdmissionPolicy, ClusterAdmissionPolicyGroup
+  io.kubewarden.policy.description: Repairs a webhook that could stop the cluster from starting, by shortening its timeout, narrowing its selectors or failing open
+  io.kubewarden.policy.category: Gardener
+  io.kubewarden.policy.severity: medium

@@ -1,0 +1,3 @@
+addOn: gardener
+# A dead policy server must never stop anyone from editing policies.
+failurePolicy: Ignore
