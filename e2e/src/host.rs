@@ -59,6 +59,13 @@ pub fn payload(request: &Value, settings: &Value) -> Result<Vec<u8>> {
 /// A policy's native build.
 pub struct Native(pub Entry);
 
+impl Native {
+    /// The policy of this name.
+    pub fn named(name: &str) -> Result<Self> {
+        Ok(Self(Entry::named(name)?))
+    }
+}
+
 impl Guest for Native {
     fn policy(&self) -> &Entry {
         &self.0

@@ -7,6 +7,7 @@ pub mod judge;
 pub mod manifests;
 pub mod response;
 pub mod session;
+pub mod timing;
 
 use std::fs;
 use std::path::{Path, PathBuf};
