@@ -6,6 +6,10 @@ pub(crate) static DEFINITIONS: &[Definition] = &[
     // Cluster API
     tidegate_kubeadm_control_plane_defaults::DEFINITION,
     tidegate_kubeadm_control_plane::DEFINITION,
+    // Argo Rollouts
+    tidegate_rollout_ingress::DEFINITION,
+    tidegate_rollout_ingress_preserve::DEFINITION,
+    tidegate_alb_annotations::DEFINITION,
     // OpenKruise
     tidegate_resource_distribution::DEFINITION,
     // Gardener

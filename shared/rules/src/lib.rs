@@ -16,6 +16,7 @@ pub mod request;
 pub mod rule;
 pub mod settings;
 
+pub mod argo;
 pub mod cluster_api;
 pub mod gardener;
 pub mod kruise;

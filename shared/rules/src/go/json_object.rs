@@ -2,7 +2,7 @@
 
 use serde::de::IgnoredAny;
 
-const MAX_DEPTH: usize = 10_000;
+pub(super) const MAX_DEPTH: usize = 10_000;
 
 /// One JSON object or `null`. Go takes invalid UTF-8 and lone surrogates in strings, but refuses a
 /// number beyond a 64-bit float and nesting deeper than 10,000.
@@ -35,7 +35,7 @@ fn is_within_limits(mut rest: &[u8]) -> bool {
 }
 
 /// The length of the string at the front, with both its quotes.
-fn string_length(bytes: &[u8]) -> usize {
+pub(super) fn string_length(bytes: &[u8]) -> usize {
     let mut escaped = true;
     let closing = bytes.iter().position(|byte| {
         let closes = *byte == b'"' && !escaped;

@@ -2,8 +2,12 @@
 
 mod duration;
 mod json_object;
+mod raw_json;
 mod time;
+mod unmarshal;
 
 pub use duration::parse_duration;
 pub use json_object::decodes_as_object;
+pub use raw_json::{RawJson, UnmarshalError};
 pub use time::{Timestamp, parse_rfc3339};
+pub use unmarshal::{Decoded, GoType};

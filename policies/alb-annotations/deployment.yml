@@ -1,0 +1,1 @@
+addOn: argo-rollouts

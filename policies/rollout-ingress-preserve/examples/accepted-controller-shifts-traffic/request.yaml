@@ -1,0 +1,2 @@
+userInfo:
+  username: system:serviceaccount:argo-rollouts:argo-rollouts

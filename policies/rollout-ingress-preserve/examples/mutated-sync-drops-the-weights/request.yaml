@@ -1,0 +1,2 @@
+userInfo:
+  username: system:serviceaccount:argocd:argocd-application-controller

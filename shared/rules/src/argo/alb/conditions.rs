@@ -1,0 +1,110 @@
+//! The rules of a `conditions.` annotation. Its values are never quoted: a header's may be a secret.
+
+use super::faults::Faults;
+use super::usage::{Kinds, Matches};
+use super::{CONDITION, MIXED_MATCH};
+use crate::go::Decoded;
+
+/// Each `field`, and its block.
+const BLOCKS: &[(&str, &str)] = &[
+    ("host-header", "hostHeaderConfig"),
+    ("path-pattern", "pathPatternConfig"),
+    ("http-header", "httpHeaderConfig"),
+    ("http-request-method", "httpRequestMethodConfig"),
+    ("source-ip", "sourceIPConfig"),
+    ("query-string", "queryStringConfig"),
+];
+
+/// `paths` is what the paths that use these conditions match by themselves.
+pub(super) fn check(conditions: &[Decoded], paths: Option<Matches>, faults: &mut Faults) {
+    let mut own = Matches::default();
+    for (index, condition) in conditions.iter().enumerate() {
+        let field = condition.get("field").text();
+        let Some((_, block)) = BLOCKS.iter().find(|(known, _)| *known == field) else {
+            faults.warn(
+                &CONDITION,
+                format_args!("condition {index} has no known `field`, so it is dropped and the rule matches more than was meant"),
+                "use `host-header`, `path-pattern`, `http-header`, `http-request-method`, `source-ip` or `query-string`",
+            );
+            continue;
+        };
+        let config = condition.get(block);
+        if !config.is_set() {
+            faults.stalls(
+                &CONDITION,
+                format_args!("condition {index} has no `{block}`"),
+                "add the block for its `field`",
+            );
+            continue;
+        }
+        check_value_lists(field, config, index, faults);
+        check_values(field, config, index, faults);
+        match field {
+            "host-header" => own.host.add(config),
+            "path-pattern" => own.path.add(config),
+            _ => {}
+        }
+    }
+    if let Some(paths) = paths {
+        check_mix("host", own.host, paths.host, faults);
+        check_mix("path", own.path, paths.path, faults);
+    }
+}
+
+impl Kinds {
+    fn of(config: &Decoded) -> Self {
+        let has = |list| !config.get(list).items().is_empty();
+        Self { plain: has("values"), regex: has("regexValues") }
+    }
+
+    /// A block with both kinds has a fault of its own, and is left out.
+    fn add(&mut self, config: &Decoded) {
+        let Self { plain, regex } = Self::of(config);
+        self.plain |= plain && !regex;
+        self.regex |= regex && !plain;
+    }
+}
+
+fn check_value_lists(field: &str, config: &Decoded, index: usize, faults: &mut Faults) {
+    let Kinds { plain, regex } = Kinds::of(config);
+    if plain == regex {
+        let fault = if plain { "both plain and regex values" } else { "no values" };
+        let help = match field {
+            "host-header" | "path-pattern" | "http-header" => {
+                "fill exactly one of `values` and `regexValues`"
+            }
+            _ => "fill `values`",
+        };
+        faults.stalls(&CONDITION, format_args!("condition {index} has {fault}"), help);
+    }
+}
+
+fn check_values(field: &str, config: &Decoded, index: usize, faults: &mut Faults) {
+    let mut values = config.get("values").items().iter().chain(config.get("regexValues").items());
+    if field == "query-string" {
+        if values.any(|pair| pair.get("value").text().is_empty()) {
+            faults.stalls(
+                &CONDITION,
+                format_args!("condition {index} has a pair with no `value`"),
+                "give each pair a value",
+            );
+        }
+    } else if values.any(|value| value.text().is_empty()) {
+        faults.refused_by_aws(format_args!("the empty value in condition {index}"), "remove it");
+    }
+    if field == "http-header" && config.get("httpHeaderName").text().is_empty() {
+        faults
+            .refused_by_aws(format_args!("condition {index} without an `httpHeaderName`"), "name the header");
+    }
+}
+
+/// Paths may differ from each other in kind, since each becomes a rule of its own.
+fn check_mix(what: &str, conditions: Kinds, paths: Kinds, faults: &mut Faults) {
+    if (conditions.regex && (conditions.plain || paths.plain)) || (conditions.plain && paths.regex) {
+        faults.stalls(
+            &MIXED_MATCH,
+            format_args!("one rule would match its {what} by both plain and regex values"),
+            "use one kind, counting the Ingress rule's own `host` and `path`",
+        );
+    }
+}

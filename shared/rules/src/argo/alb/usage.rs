@@ -1,0 +1,108 @@
+//! Which annotations an Ingress's backends use, indexed by service.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::Json;
+use crate::argo::ingress::{AlbKey, Backend, Ingress, paths_of};
+
+#[derive(Default)]
+pub(super) struct Usage<'a> {
+    services: BTreeMap<&'a str, Service<'a>>,
+    /// The resources of the backends that name no service.
+    resources: BTreeSet<String>,
+}
+
+/// A service that some backend names.
+#[derive(Default)]
+pub(super) struct Service<'a> {
+    pub(super) uses_action: bool,
+    pub(super) action: Option<&'a str>,
+    pub(super) conditions: Option<&'a str>,
+    /// What its paths match by themselves. `None` if only the default backend names it.
+    pub(super) paths: Option<Matches>,
+}
+
+/// The kinds of value that hosts and paths are matched with.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Matches {
+    pub(super) host: Kinds,
+    pub(super) path: Kinds,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Kinds {
+    pub(super) plain: bool,
+    pub(super) regex: bool,
+}
+
+impl<'a> Usage<'a> {
+    pub(super) fn of(ingress: Ingress<'a>, prefix: &str) -> Self {
+        let mut usage = Self::default();
+        let regex_setting = ingress.meta.annotation(&[prefix, "/use-regex-path-match"].concat());
+        let regex_paths = matches!(regex_setting, Some("1" | "t" | "T" | "true" | "True" | "TRUE"));
+        for rule in ingress.rules() {
+            let has_host = !rule.get("host").is_empty();
+            for path in paths_of(rule) {
+                if let Some(service) = usage.add(ingress.backend_of(path)) {
+                    service.paths.get_or_insert_default().add(has_host, path, regex_paths);
+                }
+            }
+        }
+        if let Some((backend, _)) = ingress.default_backend() {
+            usage.add(backend);
+        }
+        for (key, value) in ingress.meta.annotations().members() {
+            usage.add_annotation(AlbKey::parse(key, prefix), value.text());
+        }
+        usage
+    }
+
+    fn add(&mut self, backend: Backend<'a>) -> Option<&mut Service<'a>> {
+        if backend.service.is_empty() {
+            self.resources.insert(resource_of(backend));
+            return None;
+        }
+        let service = self.services.entry(backend.service).or_default();
+        service.uses_action |= backend.uses_annotation;
+        Some(service)
+    }
+
+    fn add_annotation(&mut self, key: Option<AlbKey>, text: &'a str) {
+        let Some(key @ (AlbKey::Actions(name) | AlbKey::Conditions(name))) = key else { return };
+        match (key, self.services.get_mut(name)) {
+            (AlbKey::Actions(_), Some(service)) => service.action = Some(text),
+            (AlbKey::Conditions(_), Some(service)) => service.conditions = Some(text),
+            (_, None) => {}
+        }
+    }
+
+    pub(super) fn service(&self, name: &str) -> Option<&Service<'a>> {
+        self.services.get(name)
+    }
+
+    pub(super) fn lacks_action(&self, name: &str) -> bool {
+        self.service(name).is_some_and(|service| service.uses_action && service.action.is_none())
+    }
+
+    /// Whether there is a backend equal to this one, which names no service.
+    pub(super) fn has_serviceless(&self, backend: Backend) -> bool {
+        !self.resources.is_empty() && self.resources.contains(&resource_of(backend))
+    }
+}
+
+impl Matches {
+    fn add(&mut self, has_host: bool, path: Json, regex_paths: bool) {
+        self.host.plain |= has_host;
+        if !path.get("path").is_empty() {
+            let is_regex =
+                regex_paths && matches!(path.get("pathType").text(), "" | "ImplementationSpecific");
+            self.path.regex |= is_regex;
+            self.path.plain |= !is_regex;
+        }
+    }
+}
+
+fn resource_of(backend: Backend) -> String {
+    let resource = backend.json.get("resource");
+    ["apiGroup", "kind", "name"].map(|field| resource.get(field).text()).join("/")
+}
