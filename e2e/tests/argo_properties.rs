@@ -61,7 +61,7 @@ fn rule() -> impl Strategy<Value = Value> {
 }
 
 fn ingress() -> impl Strategy<Value = Value> {
-    (annotations(), vec(rule(), 0..3), select(ROLLOUTS), 0..2).prop_map(
+    (annotations(), vec(rule(), 0..3), select(ROLLOUTS), 0..2_u8).prop_map(
         |(annotations, rules, owner, team)| {
             json!({
                 "apiVersion": "networking.k8s.io/v1",

@@ -55,7 +55,7 @@ fn prefix(settings: &mut Settings) -> Result<String, InvalidSettings> {
         DEFAULT_ALB_PREFIX,
         "The prefix of that controller's annotations, without a `/`.",
     )?;
-    if !names::is_subdomain(prefix) {
+    if prefix != DEFAULT_ALB_PREFIX && !names::is_subdomain(prefix) {
         return Err(InvalidSettings::new(
             NAME,
             format_args!("expected a DNS subdomain; {}", names::SUBDOMAIN_HELP),

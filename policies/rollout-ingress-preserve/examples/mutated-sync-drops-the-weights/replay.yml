@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","namespace":"shop","name":"web","disable_cache":false,"field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting.alb","spec.strategy.canary.trafficRouting.managedRoutes","spec.strategy.canary.trafficRouting.nginx"]}
+    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","namespace":"shop","name":"web","disable_cache":false,"field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"argoproj.io/v1alpha1\",\"kind\":\"Rollout\",\"metadata\":{\"name\":\"web\",\"namespace\":\"shop\"},\"spec\":{\"strategy\":{\"canary\":{\"stableService\":\"web-stable\",\"trafficRouting\":{\"alb\":{\"ingress\":\"edge\",\"rootService\":\"web-root\",\"servicePort\":80}}}}}}"

@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesListResourceNamespace
-    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","namespace":"shop","field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting.alb","spec.strategy.canary.trafficRouting.managedRoutes","spec.strategy.canary.trafficRouting.nginx"]}
+    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","namespace":"shop","field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"argoproj.io/v1alpha1\",\"kind\":\"RolloutList\",\"metadata\":{},\"items\":[]}"

@@ -75,7 +75,7 @@ fn check_forward(action: &Decoded, faults: &mut Faults) {
     match (config.is_set(), names_aws_group(action)) {
         (false, false) => faults.stalls(&ACTION_TYPE, format_args!("the action forwards nowhere"), HELP),
         (true, true) => {
-            faults.stalls(&ACTION_TYPE, format_args!("the action names its targets in two ways"), HELP)
+            faults.stalls(&ACTION_TYPE, format_args!("the action names its targets in two ways"), HELP);
         }
         (true, false) => check_forward_config(config, faults),
         (false, true) => {}

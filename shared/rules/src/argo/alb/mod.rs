@@ -99,7 +99,7 @@ impl Review<'_> {
         for (key, value) in ingress.meta.annotations().members() {
             match AlbKey::parse(key, &self.options.prefix) {
                 Some(AlbKey::Actions(name)) => {
-                    self.check_action(name, value.text(), &ANNOTATIONS.key(key), findings)
+                    self.check_action(name, value.text(), &ANNOTATIONS.key(key), findings);
                 }
                 Some(AlbKey::Conditions(name)) => {
                     self.check_conditions(name, value.text(), &ANNOTATIONS.key(key), findings);

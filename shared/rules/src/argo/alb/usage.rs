@@ -38,8 +38,7 @@ pub(super) struct Kinds {
 impl<'a> Usage<'a> {
     pub(super) fn of(ingress: Ingress<'a>, prefix: &str) -> Self {
         let mut usage = Self::default();
-        let regex_setting = ingress.meta.annotation(&[prefix, "/use-regex-path-match"].concat());
-        let regex_paths = matches!(regex_setting, Some("1" | "t" | "T" | "true" | "True" | "TRUE"));
+        let regex_paths = uses_regex_paths(ingress, prefix);
         for rule in ingress.rules() {
             let has_host = !rule.get("host").is_empty();
             for path in paths_of(rule) {
@@ -100,6 +99,13 @@ impl Matches {
             self.path.plain |= !is_regex;
         }
     }
+}
+
+fn uses_regex_paths(ingress: Ingress, prefix: &str) -> bool {
+    ingress.meta.annotations().members().any(|(key, value)| {
+        matches!(value.text(), "1" | "t" | "T" | "true" | "True" | "TRUE")
+            && key.strip_suffix("/use-regex-path-match") == Some(prefix)
+    })
 }
 
 fn resource_of(backend: Backend) -> String {

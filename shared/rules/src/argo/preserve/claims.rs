@@ -1,6 +1,6 @@
 //! Puts back the ALB annotations that live Rollouts claim, and the claims themselves.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::repair::Repair;
 use super::routes::LostPaths;
@@ -24,7 +24,7 @@ pub(super) fn restore<'a>(update: &Update<'a, '_>, rollouts: &mut Rollouts, repa
     }
     let (stored, mut sent) = (Records::of(update.old), Records::of(update.new));
     let mut lost_paths = LostPaths::of(update);
-    let stored_annotations = (!lost_paths.is_empty()).then(|| annotations_of(update.old)).unwrap_or_default();
+    let stored_annotations = if lost_paths.is_empty() { BTreeMap::new() } else { annotations_of(update.old) };
     for claim in stored.claims() {
         let migrates = claim.is_legacy && options.migrate_legacy_record;
         let needs_entry = options.parts.annotations && (migrates || !sent.holds(&claim, claim.is_legacy));

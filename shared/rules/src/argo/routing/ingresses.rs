@@ -1,6 +1,6 @@
 //! Whether the controller can work with each referenced Ingress.
 
-use super::references::References;
+use super::references::{MAX_FOLLOWED, References};
 use super::{
     CANARY_OWNER, CONTROLLER_CRASH, Context, INGRESS_EXISTS, INGRESS_RECORD, INGRESS_SERVICE, USE_ANNOTATION,
 };
@@ -12,13 +12,13 @@ use crate::kube::ObjectMeta;
 use crate::lookups::Reference;
 
 pub(super) fn check(references: &References, context: &mut Context) {
-    references.nginx.for_each(&mut |name, at| {
+    references.nginx.for_each(MAX_FOLLOWED, &mut |name, at| {
         if let Some(ingress) = context.find_ingress(name, at) {
             context.check_nginx(ingress, at);
         }
         context.check_canary_owner(name, at);
     });
-    references.alb.for_each(&mut |name, at| {
+    references.alb.for_each(MAX_FOLLOWED, &mut |name, at| {
         if let Some(ingress) = context.find_ingress(name, at) {
             context.check_alb(ingress, at);
         }

@@ -1,10 +1,16 @@
 //! The Ingresses that a Rollout names, and what can be said of those names without a cluster.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use super::{CANARY_NAME, INGRESS_FIELDS};
 use crate::argo::rollout::{CANARY_SUFFIX, Rollout, Router, RouterFields};
+use crate::kube::names::MAX_SUBDOMAIN_BYTES;
 use crate::{Findings, Path};
+
+/// How many of a router's Ingresses are looked up or given to rivals as canary names, which can be
+/// far longer than their entries. It is well beyond the lookups of one request, whose end is reported.
+pub(super) const MAX_FOLLOWED: usize = 1024;
 
 pub(super) struct References<'a> {
     pub(super) nginx: Referenced<'a>,
@@ -15,7 +21,7 @@ pub(super) struct References<'a> {
 pub(super) struct Referenced<'a> {
     router: &'static Path<'static>,
     field: &'static str,
-    in_order: Vec<&'a str>,
+    in_order: Vec<(&'a str, Option<usize>)>,
     /// Where each name first appears in the list. `None` is the single field.
     places: BTreeMap<&'a str, Option<usize>>,
 }
@@ -63,9 +69,9 @@ impl<'a> Referenced<'a> {
     }
 
     fn add(&mut self, name: &'a str, place: Option<usize>) {
-        if !self.contains(name) {
-            self.places.insert(name, place);
-            self.in_order.push(name);
+        if let Entry::Vacant(vacant) = self.places.entry(name) {
+            vacant.insert(place);
+            self.in_order.push((name, place));
         }
     }
 
@@ -73,24 +79,27 @@ impl<'a> Referenced<'a> {
         self.places.contains_key(name)
     }
 
-    pub(super) fn names(&self) -> &[&'a str] {
-        &self.in_order
+    pub(super) fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.in_order.iter().map(|(name, _)| *name)
     }
 
     /// Hands over the path of the field that names this Ingress, if one does.
     pub(super) fn at(&self, name: &str, visit: &mut dyn FnMut(&Path)) {
-        let field = self.router.field(self.field);
-        match self.places.get(name) {
-            Some(Some(index)) => visit(&field.index(*index)),
-            Some(None) => visit(&field),
-            None => {}
+        if let Some(place) = self.places.get(name) {
+            self.at_place(*place, visit);
         }
     }
 
-    pub(super) fn for_each(&self, visit: &mut dyn FnMut(&'a str, &Path)) {
-        for name in self.names() {
-            self.at(name, &mut |at| visit(name, at));
+    /// Visits up to `limit` Ingresses, each with the path of the field that names it.
+    pub(super) fn for_each(&self, limit: usize, visit: &mut dyn FnMut(&'a str, &Path)) {
+        for (name, place) in self.in_order.iter().take(limit) {
+            self.at_place(*place, &mut |at| visit(name, at));
         }
+    }
+
+    fn at_place(&self, place: Option<usize>, visit: &mut dyn FnMut(&Path)) {
+        let field = self.router.field(self.field);
+        visit(&place.map_or(field, |index| field.index(index)));
     }
 }
 
@@ -105,9 +114,12 @@ impl<'a> References<'a> {
     pub(super) fn check_canary_names(&self, rollout: &Rollout, findings: &mut Findings) {
         // Keyed by the part that differs, since whole canary names could outgrow the request many times.
         let mut first_with_stem = BTreeMap::new();
-        self.nginx.for_each(&mut |ingress, at| {
+        self.nginx.for_each(usize::MAX, &mut |ingress, at| {
             let canary = rollout.canary_name(ingress);
-            let first = *first_with_stem.entry(rollout.kept_in_canary_name(ingress)).or_insert(ingress);
+            let stem = rollout.kept_in_canary_name(ingress);
+            // Only names that reach the cut can meet.
+            let reaches_cut = stem.len() < ingress.len() || canary.len() == MAX_SUBDOMAIN_BYTES;
+            let first = if reaches_cut { *first_with_stem.entry(stem).or_insert(ingress) } else { ingress };
             let subject = format_args!("the canary of Ingress `{ingress}` would be named `{canary}`");
             if first != ingress {
                 findings

@@ -2,32 +2,28 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::references::{Referenced, References};
+use super::references::{MAX_FOLLOWED, Referenced, References};
 use super::{Context, RIVAL_ACTION, RIVAL_CANARY};
 use crate::Json;
 use crate::argo::rollout::{ROLLOUT, ROUTING, Rollout};
 use crate::cluster::{Index, Listing};
-
-/// Canary names can be far longer than the entries that give them, so their number is bounded.
-/// It is well beyond the lookups of one request, whose end is reported.
-const MAX_CANARIES: usize = 1024;
 
 /// The Ingresses that a Rollout writes to.
 static WRITTEN_INGRESSES: Index = Index { name: "written-ingresses", keys: written_ingresses };
 
 fn written_ingresses(object: Json) -> Vec<String> {
     let rollout = Rollout::new(object);
-    let canaries = rollout.nginx.ingresses().take(MAX_CANARIES).map(|name| rollout.canary_name(name));
+    let canaries = rollout.nginx.ingresses().take(MAX_FOLLOWED).map(|name| rollout.canary_name(name));
     canaries.chain(rollout.alb.ingresses().map(str::to_owned)).collect()
 }
 
 pub(super) fn check(references: &References, context: &mut Context) {
     let rollout = context.rollout;
-    let nginx = references.nginx.names().iter().take(MAX_CANARIES);
-    let canaries: Vec<_> = nginx.map(|name| (rollout.canary_name(name), *name)).collect();
+    let nginx = references.nginx.names().take(MAX_FOLLOWED);
+    let canaries: Vec<_> = nginx.map(|name| (rollout.canary_name(name), name)).collect();
     let mut written = BTreeSet::new();
     written.extend(canaries.iter().map(|(canary, _)| canary.clone()));
-    written.extend(references.alb.names().iter().copied().map(str::to_owned));
+    written.extend(references.alb.names().take(MAX_FOLLOWED).map(str::to_owned));
     if written.is_empty() {
         return;
     }

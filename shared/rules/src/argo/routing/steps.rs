@@ -13,8 +13,8 @@ pub(super) fn check(rollout: &Rollout, findings: &mut Findings) {
     let routers = Routers::of(rollout);
     let mut has_route_step = false;
     for (index, step) in rollout.canary.get("steps").items().enumerate() {
-        let steps_at = CANARY.field("steps");
-        let step_at = steps_at.index(index);
+        let list_at = CANARY.field("steps");
+        let step_at = list_at.index(index);
         for (kind, value) in step.members().filter(|(_, value)| value.is_present()) {
             let at = step_at.field(kind);
             match kind {
