@@ -19,6 +19,7 @@ pub mod settings;
 pub mod argo;
 pub mod cluster_api;
 pub mod gardener;
+pub mod knative;
 pub mod kruise;
 
 #[cfg(test)]

@@ -7,6 +7,9 @@ pub const MAX_SUBDOMAIN_BYTES: usize = 253;
 
 /// The fix for text that is not a DNS label.
 pub const DNS_LABEL_HELP: &str = "use 1 to 63 of `a-z`, `0-9` and `-`, with no `-` at either end";
+/// The fix for text that is not a DNS-1035 label.
+pub const DNS_1035_LABEL_HELP: &str =
+    "use 1 to 63 of `a-z`, `0-9` and `-`, starting with a letter and not ending in `-`";
 /// The fix for text that is not a DNS subdomain.
 pub const SUBDOMAIN_HELP: &str =
     "use at most 253 of `a-z`, `0-9`, `-` and `.`, with a letter or digit at both ends of each part";
@@ -20,6 +23,11 @@ pub const QUALIFIED_NAME_HELP: &str = "use 1 to 63 letters, digits, `-`, `_` and
 /// An RFC 1123 label, such as a namespace's name.
 pub fn is_dns_label(text: &str) -> bool {
     text.len() <= MAX_LABEL_BYTES && is_dns_part(text.as_bytes())
+}
+
+/// An RFC 1035 label, such as a Service's name. Unlike an RFC 1123 label, it starts with a letter.
+pub fn is_dns_1035_label(text: &str) -> bool {
+    text.as_bytes().first().is_some_and(u8::is_ascii_lowercase) && is_dns_label(text)
 }
 
 /// An RFC 1123 subdomain, such as most objects' names. Kubernetes does not limit its parts to 63.
@@ -56,6 +64,15 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
+
+    #[rstest]
+    #[case::letter_first("web-1", true)]
+    #[case::digit_first("1-web", false)]
+    #[case::dash_last("web-", false)]
+    #[case::empty("", false)]
+    fn dns_1035_label(#[case] text: &str, #[case] expected: bool) {
+        assert_eq!(is_dns_1035_label(text), expected);
+    }
 
     #[rstest]
     #[case::plain("web-1", [true, true, true, true])]

@@ -1,0 +1,3 @@
+addOn: knative
+rbac:
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [config-network], verbs: [get]}

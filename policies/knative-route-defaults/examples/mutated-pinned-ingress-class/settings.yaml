@@ -1,0 +1,1 @@
+pinIngressClass: true

@@ -1,0 +1,56 @@
+//! Knative's annotations, most of which have several spellings.
+
+use super::route::Route;
+use crate::Json;
+
+pub(super) const CREATOR: &str = "serving.knative.dev/creator";
+pub(super) const LAST_MODIFIER: &str = "serving.knative.dev/lastModifier";
+
+pub(super) const INGRESS_CLASS: Annotation = Annotation {
+    key: "networking.knative.dev/ingress.class",
+    aliases: &["networking.knative.dev/ingress-class"],
+};
+pub(super) const CERTIFICATE_CLASS: Annotation = Annotation {
+    key: "networking.knative.dev/certificate.class",
+    aliases: &["networking.knative.dev/certificate-class"],
+};
+pub(super) const HTTP_PROTOCOL: Annotation = Annotation {
+    key: "networking.knative.dev/httpOption",
+    aliases: &["networking.knative.dev/http-protocol"],
+};
+pub(super) const TLS_OPT_OUT: Annotation = Annotation {
+    key: "networking.knative.dev/disableAutoTLS",
+    aliases: &[
+        "networking.knative.dev/disable-auto-tls",
+        "networking.knative.dev/disable-external-domain-tls",
+    ],
+};
+pub(super) const ROLLOUT_DURATION: Annotation = Annotation {
+    key: "serving.knative.dev/rollout-duration",
+    aliases: &["serving.knative.dev/rolloutDuration"],
+};
+
+/// The first spelling that is present wins, even if it is empty.
+pub(super) struct Annotation {
+    pub(super) key: &'static str,
+    aliases: &'static [&'static str],
+}
+
+impl Annotation {
+    /// The key that wins and its value, of whatever type.
+    pub(super) fn written_on<'a>(&self, route: &Route<'a>) -> Option<(&'static str, Json<'a>)> {
+        let annotations = route.meta.annotations();
+        let keys = std::iter::once(&self.key).chain(self.aliases);
+        keys.map(|key| (*key, annotations.get(key))).find(|(_, value)| value.is_written())
+    }
+
+    /// The key that wins and its value. An empty value counts as unset.
+    pub(super) fn on<'a>(&self, route: &Route<'a>) -> Option<(&'static str, &'a str)> {
+        let (key, value) = self.written_on(route)?;
+        Some((key, value.non_empty()?))
+    }
+
+    pub(super) fn value_on<'a>(&self, route: &Route<'a>) -> Option<&'a str> {
+        self.on(route).map(|(_, value)| value)
+    }
+}

@@ -1,0 +1,185 @@
+//! The ConfigMap `config-domain`, which picks a route's domain by its labels.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
+
+use super::config::Content;
+use crate::Json;
+
+/// Label keys and values, each key once.
+type Selector = Vec<(String, String)>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Domains(Vec<(String, Selector)>);
+
+impl Content for Domains {
+    const CONFIG_MAP: &'static str = "config-domain";
+    const SETTING: &'static str = "configDomain";
+
+    fn read(data: Json) -> Result<Self, String> {
+        let entries = data.members().filter(|(domain, _)| *domain != "_example").map(|(domain, entry)| {
+            let selector = parse_domain_entry(entry.text()).ok_or_else(|| {
+                format!("the entry `{domain}` is neither empty nor a YAML mapping whose `selector` maps labels to plain values")
+            })?;
+            Ok((domain.to_owned(), selector))
+        });
+        entries.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl Domains {
+    /// The domain of a route with these labels, unless it is the cluster's own.
+    pub(super) fn public_domain(&self, labels: &BTreeMap<&str, &str>, cluster_domain: &str) -> Option<&str> {
+        let is_private = |domain: &str| domain.strip_prefix("svc.") == Some(cluster_domain);
+        // With no default, Knative makes the private domain the default, and so drops its selector.
+        let has_default = self.0.iter().any(|(_, selector)| selector.is_empty());
+        let (domain, _) = self
+            .0
+            .iter()
+            .filter(|(domain, _)| has_default || !is_private(domain))
+            .filter(|(_, selector)| {
+                selector.iter().all(|(key, value)| labels.get(key.as_str()) == Some(&value.as_str()))
+            })
+            .min_by_key(|(domain, selector)| (Reverse(selector.len()), domain))?;
+        (!is_private(domain)).then_some(domain)
+    }
+}
+
+/// The selector in a value of `config-domain`, or `None` if the value cannot be understood.
+pub fn parse_domain_entry(text: &str) -> Option<Vec<(String, String)>> {
+    // Most entries are empty, and then the parser's start-up is the whole cost.
+    if text.is_empty() {
+        return Some(Selector::new());
+    }
+    let mut nodes = Nodes(Parser::new_from_str(text));
+    let selector = match nodes.next()? {
+        Node::End => return Some(Selector::new()),
+        Node::Null => Selector::new(),
+        Node::Mapping => nodes.entry()?,
+        Node::Text(_) | Node::Sequence => return None,
+    };
+    matches!(nodes.next()?, Node::End).then_some(selector)
+}
+
+/// Goes through the type of map that labels use, since each other type adds to the module's size.
+fn last_of_each_key(pairs: &[(String, String)]) -> Selector {
+    let mut last = BTreeMap::new();
+    last.extend(pairs.iter().map(|(key, value)| (key.as_str(), value.as_str())));
+    last.iter().map(|(&key, &value)| (key.to_owned(), value.to_owned())).collect()
+}
+
+/// The head of a YAML node, or the end of the collection or document around it.
+enum Node<'t> {
+    Null,
+    Text(Cow<'t, str>),
+    Mapping,
+    Sequence,
+    End,
+}
+
+/// Reads events and builds no tree, so nesting costs no stack. Every method fails with `None`.
+struct Nodes<'t>(Parser<'t, StrInput<'t>>);
+
+impl<'t> Nodes<'t> {
+    fn next(&mut self) -> Option<Node<'t>> {
+        loop {
+            return Some(match self.0.next_event()?.ok()?.0 {
+                Event::Nothing | Event::StreamStart | Event::DocumentStart(_) => continue,
+                Event::Alias(_) => return None,
+                Event::Scalar(text, ScalarStyle::Plain, _, None)
+                    if matches!(&*text, "" | "~" | "null" | "Null" | "NULL") =>
+                {
+                    Node::Null
+                }
+                Event::Scalar(text, ..) => Node::Text(text),
+                Event::MappingStart(..) => Node::Mapping,
+                Event::SequenceStart(..) => Node::Sequence,
+                Event::MappingEnd | Event::SequenceEnd | Event::DocumentEnd | Event::StreamEnd => Node::End,
+            });
+        }
+    }
+
+    fn entry(&mut self) -> Option<Selector> {
+        let mut selector = Selector::new();
+        loop {
+            match self.next()? {
+                Node::End => return Some(selector),
+                // Go matches the names of fields in any letter case.
+                Node::Text(key) if key.eq_ignore_ascii_case("selector") => selector = self.selector()?,
+                // A merge key could bring in a selector.
+                Node::Text(key) if key != "<<" => self.skip_value()?,
+                _ => return None,
+            }
+        }
+    }
+
+    fn selector(&mut self) -> Option<Selector> {
+        let mut selector = Selector::new();
+        match self.next()? {
+            Node::Null => return Some(selector),
+            Node::Mapping => {}
+            _ => return None,
+        }
+        loop {
+            let key = match self.next()? {
+                Node::End => return Some(last_of_each_key(&selector)),
+                Node::Text(key) => key.into_owned(),
+                _ => return None,
+            };
+            match self.next()? {
+                Node::Null => selector.push((key, String::new())),
+                Node::Text(value) => selector.push((key, value.into_owned())),
+                _ => return None,
+            }
+        }
+    }
+
+    fn skip_value(&mut self) -> Option<()> {
+        let mut depth = 0_usize;
+        loop {
+            match self.next()? {
+                Node::Mapping | Node::Sequence => depth += 1,
+                Node::End => depth = depth.checked_sub(1)?,
+                Node::Null | Node::Text(_) => {}
+            }
+            if depth == 0 {
+                return Some(());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case::empty("", Some(""))]
+    #[case::only_a_comment("# the default\n", Some(""))]
+    #[case::null("~", Some(""))]
+    #[case::no_selector("type: wildcard", Some(""))]
+    #[case::null_selector("selector:\n", Some(""))]
+    #[case::block("selector:\n  app: shop\n  version: 2\n", Some("app=shop,version=2"))]
+    #[case::json(r#"{"selector": {"app": "null"}}"#, Some("app=null"))]
+    #[case::null_value("selector:\n  app:\n", Some("app="))]
+    #[case::last_key_wins("selector: {app: a, app: b}", Some("app=b"))]
+    #[case::other_fields("x: [{selector: {a: b}}]\nSelector: {app: shop}", Some("app=shop"))]
+    #[case::scalar("shop", None)]
+    #[case::list("- app", None)]
+    #[case::scalar_selector("selector: shop", None)]
+    #[case::nested_value("selector: {matchLabels: {app: shop}}", None)]
+    #[case::alias("x: &x {app: shop}\nselector: *x", None)]
+    #[case::merge_key("<<: {selector: {app: shop}}", None)]
+    #[case::unclosed("selector: {app: shop", None)]
+    fn domain_entry(#[case] text: &str, #[case] expected: Option<&str>) {
+        let pairs = parse_domain_entry(text).map(|selector| {
+            selector.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(",")
+        });
+        assert_eq!(pairs.as_deref(), expected);
+    }
+}
