@@ -10,8 +10,9 @@ mod site;
 use super::config::{Config, Content, non_empty_text};
 use super::domains::Domains;
 use super::route::Change;
+use crate::json::Shape;
 use crate::settings::Choices;
-use crate::{Cluster, Findings, InvalidSettings, Lookups, Settings, Severity};
+use crate::{Cluster, Findings, InvalidSettings, Lookups, Path, Settings, Severity};
 
 const WARN_ALLOW_OR_DENY: &Choices<Option<Severity>> =
     &[("warn", Some(Severity::Warning)), ("allow", None), ("deny", Some(Severity::Error))];
@@ -52,7 +53,9 @@ impl Tls {
 
     /// Reports each fault of a public host that the stored object does not have too.
     pub fn check(&self, change: &Change, cluster: &dyn Cluster, findings: &mut Findings) {
-        if change.new.check_metadata_types(findings) && !change.new.name.is_empty() {
+        let has_readable_spec =
+            Shape::ANY_OBJECT.check(change.new.object.get("spec"), &Path::new("spec"), findings);
+        if change.new.check_metadata_types(findings) && has_readable_spec && !change.new.name.is_empty() {
             review::run(self, change, &mut Lookups::new(cluster, self.config.on_lookup_error), findings);
         }
     }
