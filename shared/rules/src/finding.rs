@@ -235,8 +235,10 @@ impl Display for Printable<'_> {
             return f.write_str(self.0);
         }
         self.0.chars().try_for_each(|c| {
-            let reorders_text = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-            if c.is_control() || reorders_text { c.escape_default().fmt(f) } else { f.write_char(c) }
+            // Separators, marks that reorder text, and what XML forbids.
+            let is_unsafe =
+                matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+            if c.is_control() || is_unsafe { c.escape_default().fmt(f) } else { f.write_char(c) }
         })
     }
 }

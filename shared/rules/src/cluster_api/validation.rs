@@ -3,6 +3,7 @@
 use super::defaults::with_defaults;
 use super::model::{ControlPlane, Dialect};
 use super::{GROUP, KIND, Options, checks, rules};
+use crate::kube::split_api_version;
 use crate::{Document, Findings, Path, Request};
 
 /// Judges a CREATE or UPDATE of a KubeadmControlPlane. Any other request passes.
@@ -22,8 +23,16 @@ pub fn validate(request: &Request, options: &Options, findings: &mut Findings) {
             .help("set the policy's `release` to `v1.14`");
     }
 
-    let read = |object| ControlPlane::new(object, dialect, request.namespace());
-    let (new, old) = (read(write.new), write.old.map(read));
+    let new = ControlPlane::new(write.new, dialect, request.namespace());
+    // The API server converts the stored object, but one from Git is in the version it was written in.
+    let old = write.old.map(|old| {
+        let (_, version) = split_api_version(old.get("apiVersion").text());
+        ControlPlane::new(
+            old,
+            Dialect::of(version, dialect.release()).unwrap_or(dialect),
+            request.namespace(),
+        )
+    });
     // A fault that is already stored must not stop finalizers from being removed.
     if old.is_some_and(|old| old.meta().is_being_deleted() && same_spec(&old, &new)) {
         return;

@@ -1,0 +1,78 @@
+//! `tidegate check` on 5,000 and 50,000 objects, on two cores. It needs GNU time.
+//!
+//! kubeconform is timed on the same files if it is on PATH.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+/// Ten objects of one team, of which policies match six. `TEAM` makes the names unique.
+const APP: &str = include_str!("app.yaml");
+const OBJECTS_PER_APP: usize = 10;
+const KNATIVE: &str = "{apiVersion: operator.knative.dev/v1beta1, kind: KnativeServing, \
+    metadata: {name: serving, namespace: knative-serving}, spec: {config: {domain: {example.com: ''}}}}";
+
+/// All in one namespace, which is the worst case for lookups.
+fn repository(objects: usize) -> Result<TempDir> {
+    let folder = TempDir::new()?;
+    fs::write(folder.path().join("knative.yaml"), KNATIVE)?;
+    for app in 0..objects / OBJECTS_PER_APP {
+        let group = folder.path().join(format!("group-{}", app / 100));
+        fs::create_dir_all(&group)?;
+        fs::write(group.join(format!("app-{app}.yaml")), APP.replace("TEAM", &format!("t{app}")))?;
+    }
+    Ok(folder)
+}
+
+/// The best time of three runs, the peak memory in MiB, and the last line of output.
+fn measure(command: &[&str], folder: &Path) -> Result<(Duration, u64, String)> {
+    let run = |_| {
+        let start = Instant::now();
+        let output = Command::new("time")
+            .args(["--format", "%M"])
+            .args(command)
+            .arg(folder)
+            .env("RAYON_NUM_THREADS", "2")
+            .output();
+        let (time, output) = (start.elapsed(), output.context("cannot run GNU time")?);
+        let last_line = |bytes| String::from_utf8_lossy(bytes).lines().last().unwrap_or_default().to_owned();
+        ensure!(output.status.success(), "{command:?}: {}", last_line(&output.stdout));
+        Ok((time, last_line(&output.stderr).parse::<u64>()? / 1024, last_line(&output.stdout)))
+    };
+    (0..3).map(run).collect::<Result<Vec<_>>>()?.into_iter().min().context("nothing was run")
+}
+
+fn main() -> Result<()> {
+    let mut times = Vec::new();
+    for objects in [5_000, 50_000] {
+        let folder = repository(objects)?;
+        let (time, memory, summary) = measure(&[env!("CARGO_BIN_EXE_tidegate"), "check"], folder.path())?;
+        println!("tidegate     {objects:6} objects {time:8.2?} {memory:4} MiB  {summary}");
+        ensure!(time < Duration::from_secs(5) && memory < 500, "over the budget of 5 s and 500 MiB");
+        times.push(time);
+        if Command::new("kubeconform").arg("-v").output().is_ok() {
+            // With no schemas at hand it only parses, which is the least that it can cost.
+            let offline = [
+                "kubeconform",
+                "-n",
+                "2",
+                "-summary",
+                "-ignore-missing-schemas",
+                "-schema-location",
+                "none/{{.ResourceKind}}.json",
+            ];
+            let (time, memory, summary) = measure(&offline, folder.path())?;
+            println!("kubeconform  {objects:6} objects {time:8.2?} {memory:4} MiB  {summary}");
+        }
+    }
+    if let [small, large] = times[..] {
+        let growth = large.div_duration_f64(small);
+        println!("ten times the input takes {growth:.1} times as long");
+        ensure!(growth <= 12.0, "time grows faster than the input");
+    }
+    Ok(())
+}

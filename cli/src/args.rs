@@ -1,0 +1,153 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+use globset::Glob;
+use tidegate_rules::kube::names;
+
+/// Runs tidegate's admission policies on manifests, with no cluster.
+#[derive(Parser)]
+#[command(name = "tidegate", version)]
+pub(crate) enum Command {
+    /// Judge manifests as the cluster would
+    #[command(after_help = "Exit codes: 0 all accepted, 1 a rejection, 2 something could not be read or run")]
+    Check(CheckArgs),
+    /// Print manifests as the mutating policies leave them
+    Mutate(MutateArgs),
+    /// Turn a manifest into an AdmissionReview for `kwctl run`
+    Request(RequestArgs),
+    /// List the policies
+    List,
+    /// Describe a policy or a rule
+    Explain {
+        /// A policy's name, or a rule's id
+        #[arg(value_name = "POLICY_OR_RULE")]
+        name: String,
+    },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub(crate) struct CheckArgs {
+    /// How to write the report
+    #[arg(short, long, value_enum, default_value_t = Format::Text)]
+    pub(crate) output: Format,
+    /// Also fail on a warning, and on a folder that cannot be rendered
+    #[arg(long)]
+    pub(crate) strict: bool,
+    /// Show every warning and notice, without folding
+    #[arg(short, long)]
+    pub(crate) verbose: bool,
+    /// Leave out the objects that are the same in --base
+    #[arg(long, requires = "base")]
+    pub(crate) changed_only: bool,
+    /// A YAML list of waivers, each with a rule, kind, name and reason
+    #[arg(long, value_name = "FILE")]
+    pub(crate) waivers: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) run: RunArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct MutateArgs {
+    /// Print only what changes, as a unified diff
+    #[arg(long)]
+    pub(crate) diff: bool,
+    #[command(flatten)]
+    pub(crate) run: RunArgs,
+}
+
+#[derive(Args)]
+pub(crate) struct RequestArgs {
+    /// A file with one object, or - for standard input
+    pub(crate) manifest: PathBuf,
+    /// A file with the stored object, which makes the request an UPDATE
+    #[arg(long, value_name = "FILE")]
+    pub(crate) old: Option<PathBuf>,
+    /// Who sends the request
+    #[arg(long, default_value = "kubernetes-admin")]
+    pub(crate) user: String,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Format {
+    Text,
+    Json,
+    Sarif,
+    Junit,
+    Github,
+}
+
+/// What `check` and `mutate` share.
+#[derive(Args)]
+pub(crate) struct RunArgs {
+    /// Files, folders, or - for standard input
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// A Git revision or a folder that holds the old objects
+    #[arg(long, value_name = "REF_OR_FOLDER")]
+    pub(crate) base: Option<String>,
+    /// Manifests that answer lookups but are not checked
+    #[arg(long, value_name = "PATH")]
+    pub(crate) context: Vec<PathBuf>,
+    /// The cluster's ClusterAdmissionPolicy manifests: which policies run, and with what settings
+    #[arg(long, value_name = "PATH", help_heading = "Policies")]
+    pub(crate) policies: Vec<PathBuf>,
+    /// Run only these policies
+    #[arg(long, value_name = "POLICY", value_delimiter = ',', help_heading = "Policies")]
+    pub(crate) only: Vec<String>,
+    /// Do not run these policies
+    #[arg(long, value_name = "POLICY", value_delimiter = ',', help_heading = "Policies")]
+    pub(crate) skip: Vec<String>,
+    /// Leave out the files and folders that match
+    #[arg(long, value_name = "GLOB", help_heading = "Input")]
+    pub(crate) exclude: Vec<Glob>,
+    #[command(flatten)]
+    pub(crate) reading: Reading,
+    #[command(flatten)]
+    pub(crate) rendering: Rendering,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub(crate) struct Reading {
+    /// The namespace of objects that name none
+    #[arg(short, long, default_value = "default", value_parser = namespace)]
+    pub(crate) namespace: String,
+    /// Replace ${NAME} with VALUE before reading
+    #[arg(long = "var", value_name = "NAME=VALUE", value_parser = variable)]
+    pub(crate) variables: Vec<(String, String)>,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Rendering")]
+pub(crate) struct Rendering {
+    /// A values file for every Helm chart
+    #[arg(long, value_name = "FILE")]
+    pub(crate) values: Vec<PathBuf>,
+    /// An argument for `helm template`
+    #[arg(long = "helm-arg", value_name = "ARG", allow_hyphen_values = true)]
+    pub(crate) helm_args: Vec<String>,
+    /// An argument for `kustomize build`, such as --enable-helm or --enable-alpha-plugins
+    #[arg(long = "kustomize-arg", value_name = "ARG", allow_hyphen_values = true)]
+    pub(crate) kustomize_args: Vec<String>,
+    /// Let the renderers fetch remote bases, files and charts
+    #[arg(long)]
+    pub(crate) allow_network: bool,
+}
+
+fn namespace(text: &str) -> Result<String, &'static str> {
+    if names::is_dns_label(text) { Ok(text.to_owned()) } else { Err(names::DNS_LABEL_HELP) }
+}
+
+fn variable(text: &str) -> Result<(String, String), &'static str> {
+    match text.split_once('=') {
+        Some((_, value)) if value.contains('\n') => Err("the value must be one line"),
+        Some((name, value)) if !name.is_empty() => Ok((name.to_owned(), value.to_owned())),
+        _ => Err("expected NAME=VALUE"),
+    }
+}

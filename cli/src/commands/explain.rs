@@ -1,0 +1,39 @@
+//! `tidegate list` and `tidegate explain`.
+
+use std::io::Write;
+
+use anyhow::{Result, bail};
+use tidegate_catalog::Entry;
+use tidegate_rules::settings::nearest;
+
+pub(super) fn list(out: &mut dyn Write) -> Result<()> {
+    let mut row =
+        |[policy, add_on, job, kinds]: [&str; 4]| writeln!(out, "{policy:32}{add_on:15}{job:12}{kinds}");
+    row(["POLICY", "ADD-ON", "TYPE", "KINDS"])?;
+    for policy in Entry::all()? {
+        let job = if policy.metadata.mutating { "mutating" } else { "validating" };
+        row([policy.name, &policy.deployment.add_on, job, policy.annotation("io.artifacthub.resources")])?;
+    }
+    Ok(())
+}
+
+pub(super) fn explain(name: &str, out: &mut dyn Write) -> Result<()> {
+    let policies = Entry::all()?;
+    if let Some(policy) = policies.iter().find(|policy| policy.name == name) {
+        let mut readme = policy.definition.readme.lines().filter(|line| !line.starts_with("<!--"));
+        return Ok(readme.try_for_each(|line| writeln!(out, "{line}"))?);
+    }
+    let Some(rule) = policies.iter().flat_map(Entry::rules).find(|rule| rule.id == name) else {
+        let known =
+            policies.iter().flat_map(|policy| policy.rules().map(|rule| rule.id).chain([policy.name]));
+        bail!(
+            "there is no policy or rule `{name}`; did you mean `{}`?",
+            nearest(name, known).unwrap_or_default()
+        );
+    };
+    writeln!(out, "{}\n\n{}\n\nReported by:", rule.id, rule.summary)?;
+    for policy in policies.iter().filter(|policy| policy.rules().any(|own| own == rule)) {
+        writeln!(out, "  {}: {}", policy.name, policy.description())?;
+    }
+    Ok(writeln!(out, "\n`tidegate explain POLICY` has the settings, and the differences from upstream.")?)
+}

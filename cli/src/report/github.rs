@@ -1,0 +1,56 @@
+//! GitHub Actions workflow commands, which become annotations on a pull request.
+
+use std::io::{Result, Write};
+use std::path::Path;
+
+use tidegate_rules::Severity;
+use tidegate_rules::finding::Printable;
+use tidegate_yaml::Position;
+
+use super::{NoticeKind, Report, text};
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
+    for found in report.findings().chain(report.not_checked().into_iter().map(|(found, _)| found)) {
+        let place = (Some(&*found.object.source.path), Some(found.position_in_file()));
+        command(found.finding.severity, found.finding.rule.id, place, &found.sentence(), out)?;
+    }
+    for notice in &report.notices {
+        let severity = match notice.kind {
+            _ if report.fails(notice) => Severity::Error,
+            NoticeKind::Info => Severity::Note,
+            _ => Severity::Warning,
+        };
+        command(severity, "tidegate", (notice.file.as_deref(), notice.position), &notice.message, out)?;
+    }
+    writeln!(out, "{}", text::summary(report))
+}
+
+fn command(
+    severity: Severity,
+    title: &str,
+    (file, position): (Option<&Path>, Option<Position>),
+    message: &str,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let name = match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "notice",
+    };
+    let file = file.map(|file| {
+        format!("file={},", data(&file.to_string_lossy()).replace(':', "%3A").replace(',', "%2C"))
+    });
+    let position = position.map(|Position { line, column }| format!("line={line},col={column},"));
+    writeln!(
+        out,
+        "::{name} {}{}title={title}::{}",
+        file.unwrap_or_default(),
+        position.unwrap_or_default(),
+        data(message)
+    )
+}
+
+/// With no line break left in it, a user's text cannot start a command of its own.
+fn data(text: &str) -> String {
+    Printable(text).to_string().replace('%', "%25")
+}

@@ -1,0 +1,198 @@
+//! The report for people.
+
+use std::collections::BTreeMap;
+use std::io::{Result, Write};
+
+use anstream::ColorChoice;
+use anstyle::{AnsiColor, Style};
+use tidegate_rules::Severity;
+use tidegate_rules::finding::Printable;
+use tidegate_yaml::Position;
+
+use super::snippet::snippet;
+use super::{Located, NoticeKind, Report, fold, severity_word};
+
+/// Beyond this many of one sort, the rest are only counted, unless the run is verbose.
+const SHOWN_OF_A_SORT: usize = 3;
+
+struct Printer<'w> {
+    out: &'w mut dyn Write,
+    has_colour: bool,
+}
+
+pub(super) fn write(
+    report: &Report,
+    is_verbose: bool,
+    colour: ColorChoice,
+    out: &mut dyn Write,
+) -> Result<()> {
+    write_details(report, is_verbose, colour, out)?;
+    writeln!(out, "{}", summary(report))
+}
+
+pub(super) fn write_details(
+    report: &Report,
+    is_verbose: bool,
+    colour: ColorChoice,
+    out: &mut dyn Write,
+) -> Result<()> {
+    let mut printer = Printer { out, has_colour: colour != ColorChoice::Never };
+    let limit = if is_verbose { usize::MAX } else { SHOWN_OF_A_SORT };
+    let of = |severity| report.findings().filter(move |found| found.finding.severity == severity);
+
+    let warnings = if is_verbose {
+        of(Severity::Warning).map(|found| (found, 1)).collect()
+    } else {
+        fold(of(Severity::Warning))
+    };
+    let mut by_rule: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    warnings.into_iter().for_each(|folded| by_rule.entry(folded.0.finding.rule.id).or_default().push(folded));
+    for (rule, warnings) in by_rule {
+        warnings.iter().take(limit).try_for_each(|(found, count)| printer.finding(found, *count))?;
+        printer.more(
+            warnings.iter().skip(limit).map(|(_, count)| count).sum(),
+            &format!("warnings of {rule}"),
+        )?;
+    }
+    // Errors come last, where a long log ends.
+    of(Severity::Error).try_for_each(|found| printer.finding(found, 1))?;
+
+    for found in report.waived().filter(|_| is_verbose) {
+        printer.line(
+            "waived",
+            Severity::Note,
+            &format!("{} ({})", found.sentence(), found.waiver.as_deref().unwrap_or_default()),
+        )?;
+    }
+    let not_checked = report.not_checked();
+    for (found, count) in not_checked.iter().take(limit) {
+        let Located { finding, .. } = found;
+        printer.line(
+            "not checked",
+            Severity::Note,
+            &format!("{}{}: {}; {}", place(found), elsewhere(*count), finding.message, finding.help),
+        )?;
+    }
+    printer.more(not_checked.len().saturating_sub(limit), "questions that were not checked")?;
+    printer.notices(report, limit)
+}
+
+impl Printer<'_> {
+    fn style(&self, severity: Severity) -> Style {
+        let colour = match severity {
+            Severity::Error => AnsiColor::Red,
+            Severity::Warning => AnsiColor::Yellow,
+            Severity::Note => AnsiColor::Cyan,
+        };
+        if self.has_colour { colour.on_default().bold() } else { Style::new() }
+    }
+
+    fn line(&mut self, label: &str, severity: Severity, text: &str) -> Result<()> {
+        let style = self.style(severity);
+        writeln!(self.out, "{style}{label}{style:#}: {}", Printable(text))
+    }
+
+    fn more(&mut self, count: usize, of_what: &str) -> Result<()> {
+        if count == 0 {
+            Ok(())
+        } else {
+            self.line("note", Severity::Note, &format!("{count} more {of_what}; --verbose shows them"))
+        }
+    }
+
+    fn finding(&mut self, found: &Located, count: usize) -> Result<()> {
+        let Located { finding, object, position, .. } = found;
+        let (style, margin) = (self.style(finding.severity), self.style(Severity::Note));
+        self.line(
+            &format!("{}[{}]", severity_word(finding.severity), finding.rule.id),
+            finding.severity,
+            &finding.message,
+        )?;
+        let width = position.line.to_string().len();
+        let gap = " ".repeat(width);
+        writeln!(self.out, "{gap}{margin}-->{margin:#} {}{}", Printable(&place(found)), elsewhere(count))?;
+        if let Some((line, indent)) = snippet(found) {
+            writeln!(self.out, "{margin}{} |{margin:#} {line}", position.line)?;
+            writeln!(self.out, "{gap} {margin}|{margin:#} {:indent$}{style}^{style:#}", "")?;
+        }
+        writeln!(
+            self.out,
+            "{gap} {margin}={margin:#} {}",
+            Printable(&format!("{}, {} ({})", object.id, finding.path, found.policy))
+        )?;
+        writeln!(self.out, "{gap} {margin}={margin:#} fix: {}\n", Printable(&finding.help))
+    }
+
+    /// Failures come last, and none is left out.
+    fn notices(&mut self, report: &Report, limit: usize) -> Result<()> {
+        for (kind, severity, of_what) in [
+            (NoticeKind::Info, Severity::Note, "notes"),
+            (NoticeKind::Unrendered, Severity::Warning, "folders or files that were left out"),
+            (NoticeKind::Warning, Severity::Warning, "warnings"),
+        ] {
+            let notices: Vec<_> =
+                report.notices.iter().filter(|notice| notice.kind == kind && !report.fails(notice)).collect();
+            let limit = limit.saturating_mul(SHOWN_OF_A_SORT);
+            notices
+                .iter()
+                .take(limit)
+                .try_for_each(|notice| self.line(severity_word(severity), severity, &notice.described()))?;
+            self.more(notices.len().saturating_sub(limit), of_what)?;
+        }
+        report
+            .notices
+            .iter()
+            .filter(|notice| report.fails(notice))
+            .try_for_each(|notice| self.line("error", Severity::Error, &notice.described()))
+    }
+}
+
+fn place(found: &Located) -> String {
+    let (source, Position { line, column }) = (&found.object.source, found.position);
+    format!(
+        "{}:{line}:{column}{}",
+        source.path.display(),
+        if source.is_rendered { " (in the rendered output)" } else { "" }
+    )
+}
+
+fn elsewhere(count: usize) -> String {
+    if count > 1 { format!(", and {}", counted(count - 1, "more place")) } else { String::new() }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn summary(report: &Report) -> String {
+    let counts = &report.counts;
+    let notices = |kind| report.notices.iter().filter(|notice| notice.kind == kind).count();
+    let listed = |parts: &[(usize, String)]| {
+        parts.iter().filter(|(count, _)| *count > 0).map(|(_, text)| text.clone()).collect::<Vec<_>>()
+    };
+    let part = |count: usize, what: &str| (count, format!("{count} {what}"));
+    let noun = |count: usize, noun: &str, rest: &str| (count, counted(count, noun) + rest);
+
+    let mut found = vec![
+        counted(report.count(Severity::Error), "error"),
+        counted(report.count(Severity::Warning), "warning"),
+    ];
+    found.extend(listed(&[
+        part(report.waived().count(), "waived"),
+        noun(notices(NoticeKind::Failure), "failure", " to read or run"),
+    ]));
+    let skipped = listed(&[
+        noun(counts.unchanged, "unchanged object", ""),
+        noun(counts.not_kubernetes, "non-Kubernetes document", ""),
+        noun(counts.templates, "template", ""),
+        noun(counts.left_to_renderers, "file", " left to Kustomize or Helm"),
+        noun(notices(NoticeKind::Unrendered), "folder", " not rendered"),
+    ]);
+    format!(
+        "Checked {}: {}. No policy matched {}. Skipped {}.",
+        counted(report.checked.len(), "object"),
+        found.join(", "),
+        counted(counts.unmatched, "other"),
+        if skipped.is_empty() { "nothing".to_owned() } else { skipped.join(", ") },
+    )
+}

@@ -1,0 +1,118 @@
+//! Files as people write them.
+
+use rstest::rstest;
+use serde_json::{Value, json};
+
+use crate::repo::{Repo, replicas, version};
+
+#[rstest]
+#[case::plain(replicas("2"), "5 3")]
+#[case::bom_and_crlf(format!("\u{feff}{}", replicas("2").replace('\n', "\r\n")), "5 3")]
+#[case::after_other_documents(format!("---\n# note\n---\nnot: kubernetes\n---\n{}", replicas("2")), "10 3")]
+#[case::octal(replicas("010"), "5 3")]
+#[case::merged(format!("x: &size {{replicas: 2}}\n{}", replicas("2").replace("replicas: 2", "<<: *size")), "1 11")]
+#[case::in_a_list(format!("apiVersion: v1\nkind: List\nitems:\n- {}", replicas("2").replace('\n', "\n  ")), "8 5")]
+#[case::json(format!("{:#}", tidegate_yaml::from_str::<Value>(&replicas("2")).unwrap()), "8 5")]
+fn each_form_gives_the_fault_and_its_place(#[case] text: String, #[case] place: &str) {
+    Repo::with(&[("a.yaml", &text)]).check("").assert(1, &[&format!("a.yaml {place} kubeadm/replicas")]);
+}
+
+#[test]
+fn standard_input_is_read_for_a_dash() {
+    let ran = Repo::with(&[]).pipe(&replicas("2"), "check - --namespace shop");
+    assert!(ran.code == 1 && ran.out.contains("KubeadmControlPlane shop/prod"), "{}", ran.out);
+}
+
+#[test]
+fn a_syntax_error_fails_the_run_and_the_rest_is_still_checked() {
+    let checked = Repo::with(&[("a.yaml", "a: 1\n  b: 2\n"), ("b.yaml", &replicas("2"))]).check("");
+    checked.assert(2, &["b.yaml 5 3 kubeadm/replicas"]);
+    checked.assert_one("notices", "a.yaml 2 ");
+}
+
+#[test]
+fn what_is_not_a_manifest_is_skipped_and_counted() {
+    let repo = Repo::with(&[
+        (".gitignore", "ignored/\n"),
+        ("ignored/a.yaml", &replicas("2")),
+        ("vendor/a.yaml", &replicas("2")),
+        ("good.yaml", &replicas("3")),
+        ("ci.yaml", "jobs: {}"),
+        ("tsconfig.json", "{ // comment"),
+        ("template.yaml", "kind: A\n{{- if .x }}\nname: {{ .name }}\n{{- end }}\n"),
+        (
+            "other.yaml",
+            "{apiVersion: controlplane.cluster.x-k8s.io/v1beta2, kind: KubeadmControlPlaneTemplate}",
+        ),
+    ]);
+    let checked = repo.check("--exclude vendor");
+    checked.assert(0, &[]);
+    checked.assert_one("notices", "no policy covers: KubeadmControlPlaneTemplate (1)");
+    let counts =
+        ["checked", "unmatched", "notKubernetes", "templates"].map(|key| &checked.json["summary"][key]);
+    assert_eq!(json!(counts), json!([1, 1, 2, 1]));
+    assert_eq!(repo.check("template.yaml").code, 2);
+}
+
+#[test]
+fn an_empty_pass_says_so() {
+    let repo = Repo::with(&[("a.yaml", "{apiVersion: v1, kind: Service}")]);
+    repo.check("").assert_one("notices", "no policy matched");
+    assert_eq!([repo.check("").code, repo.check("--strict").code], [0, 1]);
+}
+
+#[rstest]
+#[case::number(replicas("${COUNT}"))]
+#[case::text_with_a_default(version("${VERSION:=v1.33.0}"))]
+#[case::in_flow_style(replicas("${COUNT}").replace("name: prod", "name: ${NAME}"))]
+#[case::ciphertext(version("ENC[AES256_GCM,data:aGk=,iv:aGk=,tag:aGk=,type:str]"))]
+fn a_value_that_is_filled_in_later_is_not_checked(#[case] text: String) {
+    let checked = Repo::with(&[("a.yaml", &text)]).check("--strict");
+    checked.assert(0, &[]);
+    checked.assert_one("notChecked", "unresolved");
+}
+
+#[test]
+fn a_variable_hides_no_other_fault_and_can_be_given() {
+    let repo = Repo::with(&[("a.yaml", &crate::repo::control_plane("${COUNT}", "latest"))]);
+    repo.check("").assert(1, &["a.yaml 6 3 kubeadm/version"]);
+    repo.check("--var COUNT=2").assert(1, &["a.yaml 5 3 kubeadm/replicas", "a.yaml 6 3 kubeadm/version"]);
+}
+
+#[rstest]
+#[case::deep(format!("{}x", "- ".repeat(200)).into(), "nesting is deeper than 100 levels")]
+#[case::large(format!("a: {}", "x".repeat(64 << 20)).into(), "larger than 64 MiB")]
+#[case::not_utf8(b"\xff\xfea\0".into(), "UTF-8")]
+fn refusals_name_their_cause(#[case] bytes: Vec<u8>, #[case] cause: &str) {
+    let repo = Repo::with(&[]);
+    repo.write("a.yaml", bytes);
+    let checked = repo.check("");
+    checked.assert(2, &[]);
+    checked.assert_one("notices", cause);
+}
+
+#[test]
+fn a_missing_file_fails_the_run() {
+    let checked = Repo::with(&[]).check("gone.yaml");
+    checked.assert(2, &[]);
+    checked.assert_one("notices", "gone.yaml null cannot be read");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_once() {
+    let repo = Repo::with(&[("app/a.yaml", &replicas("2"))]);
+    for (target, link) in [("..", "app/loop"), ("a.yaml", "app/b.yaml"), ("nowhere", "app/dangling")] {
+        std::os::unix::fs::symlink(target, repo.0.path().join(link)).unwrap();
+    }
+    repo.check("").assert(1, &["app/a.yaml 5 3 kubeadm/replicas"]);
+}
+
+#[test]
+fn a_closed_pipe_keeps_the_exit_code() {
+    let repo = Repo::with(&[("a.yaml", &format!("---\n{}", replicas("2")).repeat(1000))]);
+    let mut child = repo.command("check").spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
+}

@@ -1,0 +1,71 @@
+//! The command gives the modules' verdicts, on every table case that files can express.
+
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+use tidegate_catalog::Entry;
+use tidegate_catalog::admission::{self, Target, text_at};
+use tidegate_e2e::case::{Case, USER, cases_of};
+use tidegate_e2e::host::{Guest, Module};
+
+use crate::repo::{Repo, deployed};
+
+/// Files have no user, no subresource, no failing lookup, and no `${VAR}` that is meant literally.
+fn files_can_express(case: &Case) -> bool {
+    let (object, old) = (case.request.get("object"), case.request.get("oldObject"));
+    let names = |object: Option<&Value>| {
+        object.map(|object| {
+            ["/kind", "/metadata/namespace", "/metadata/name"].map(|at| text_at(object, at).to_owned())
+        })
+    };
+    case.expect.allowed.is_some()
+        && case.cluster.error.is_none()
+        && case.settings.get("requireAuthorPermission").is_none()
+        && object.is_some()
+        && case.request == admission::request(object, old, USER)
+        && (old.is_none() || names(old) == names(object))
+        && !case.request.to_string().contains("${")
+}
+
+fn modules_accept(module: &Module, case: &Case, namespace: &str) -> bool {
+    let olds = [None, case.request.get("oldObject")];
+    olds.into_iter().all(|old| {
+        let mut request = admission::request(case.request.get("object"), old, "");
+        request["namespace"] = json!(namespace);
+        let is_sent = module.policy().metadata.rules.iter().any(|rule| rule.matches(&Target::of(&request)));
+        !is_sent
+            || module
+                .validate(&request, &case.settings, &module.session(Arc::new(case.cluster.clone())))
+                .unwrap()
+                .accepted
+    })
+}
+
+#[test]
+fn the_command_agrees_with_the_modules() {
+    let (mut compared, mut disagreements) = (0, Vec::new());
+    for policy in Entry::all().unwrap() {
+        let module = Module::built(&policy).unwrap();
+        for case in cases_of(&policy).unwrap().into_iter().filter(files_can_express) {
+            let spec = format!("allowInsideAdmissionControllerNamespace: true, settings: {}", case.settings);
+            let repo = Repo::with(&[
+                ("new/a.json", &case.request["object"].to_string()),
+                ("old/a.json", &case.request.get("oldObject").map(Value::to_string).unwrap_or_default()),
+                (
+                    "context.json",
+                    &json!({"apiVersion": "v1", "kind": "List", "items": case.cluster.objects}).to_string(),
+                ),
+                ("policy.yaml", &deployed(policy.name, &spec)),
+            ]);
+            let namespace = case.request["namespace"].as_str().unwrap_or("default");
+            let checked = repo.check(&format!(
+                "new --base old --context context.json --policies policy.yaml -n {namespace}"
+            ));
+            if checked.code != i32::from(!modules_accept(&module, &case, namespace)) {
+                disagreements.push(format!("{}: {}: {}", policy.name, case.name, checked.json));
+            }
+            compared += 1;
+        }
+    }
+    assert!(compared > 400 && disagreements.is_empty(), "of {compared} cases: {disagreements:#?}");
+}
