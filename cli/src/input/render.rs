@@ -9,7 +9,7 @@ use super::discover::Root;
 use super::kustomization::Kustomization;
 use crate::args::Rendering;
 
-const MAX_CAUSE_CHARS: usize = 240;
+const MAX_CAUSE_BYTES: usize = 200;
 
 /// The manifests, or why there are none and a command that would get them.
 pub(super) fn render(root: &Root, options: &Rendering, namespace: &str) -> Result<String, String> {
@@ -87,12 +87,17 @@ fn run([program, verb]: [&str; 2], args: &[OsString]) -> Option<Result<String, S
     }
 }
 
-/// The start of a complaint. A renderer may go on to print a whole object or a literal, secret or not.
+/// The gist of a complaint. A renderer may go on to print a whole object or a literal, secret or not.
 fn cause(stderr: &str) -> String {
     let line = stderr.lines().find_map(|line| line.strip_prefix("Error: ").or(line.strip_prefix("error: ")));
     let line = line.or(stderr.lines().next()).unwrap_or("the renderer failed");
     let words = line.split(['{', '[', '"', '`']).next().unwrap_or_default();
-    words.chars().take(MAX_CAUSE_CHARS).collect::<String>().trim_end_matches([' ', ':']).to_owned()
+    // Errors are nested, and the innermost comes last.
+    let mut tail = words.trim_end_matches([' ', ':']);
+    while let Some((_, inner)) = tail.split_once(": ").filter(|_| tail.len() > MAX_CAUSE_BYTES) {
+        tail = inner;
+    }
+    tail.to_owned()
 }
 
 /// With `./` in front, a folder's name is never taken for a flag or a repository.
