@@ -4,7 +4,7 @@ CARGO_FLAGS := --workspace --locked
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 
 .DEFAULT_GOAL := help
-.PHONY: help tools dist run test tables lint generate
+.PHONY: help tools dist run test tables bench lint generate
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
@@ -26,6 +26,10 @@ test: dist ## Run every test that needs no server
 
 tables: ## Run the table cases on the modules in dist/ [POLICY=word]
 	cargo test $(CARGO_FLAGS) --test tables -- --format terse $(POLICY)
+
+bench: override POLICY :=
+bench: dist ## Run the benchmarks
+	cargo bench $(CARGO_FLAGS) --bench '*'
 
 lint: ## Check formatting and lints
 	cargo fmt --all --check

@@ -67,7 +67,7 @@ proptest! {
         let session = POLICY.session(Arc::new(Manifests::default()));
         let verdict = POLICY.validate(&request, &json!({"requireAuthorPermission": check_author}), &session).unwrap();
         let everything = format!("{verdict:?} {:?}", session.exchanges());
-        for piece in [&SECRET[..5], &BASE64_STANDARD.encode(SECRET)[..6], "81, 120", "81,120"] {
+        for piece in ["Qx7Zk", &BASE64_STANDARD.encode("Qx7Zk9"), "81, 120", "81,120"] {
             prop_assert!(!everything.contains(piece), "{everything}");
         }
     }

@@ -26,7 +26,7 @@ fn variables(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
     })
 }
 
-fn replace_variables<'t>(text: &'t str, replacement: impl Fn(&str, &str) -> Option<String>) -> Cow<'t, str> {
+fn replace_variables(text: &str, replacement: impl Fn(&str, &str) -> Option<String>) -> Cow<'_, str> {
     let (mut replaced, mut done) = (String::new(), 0);
     for (place, name) in variables(text) {
         if let Some(value) = text.get(place.clone()).and_then(|whole| replacement(whole, name)) {

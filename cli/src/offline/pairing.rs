@@ -8,6 +8,7 @@ use crate::input::{Identity, Object, folder_of};
 use crate::report::{Notice, NoticeKind};
 
 type Placed<'o> = (PathBuf, &'o Object);
+type NewAndOld<'o> = (Vec<Placed<'o>>, Vec<Placed<'o>>);
 
 /// The old object of each new one, which is known by its address.
 pub(super) struct Pairs<'o>(HashMap<usize, &'o Object>);
@@ -33,7 +34,7 @@ pub(super) fn pair<'o>(
     let mut unpaired = (with_paths(new.filter(|object| !object.id.name.is_empty())), old);
     let places: [fn(&Path) -> &Path; 3] = [|file| file, folder_of, |_| Path::new("")];
     for place in places {
-        let mut groups: BTreeMap<(&Identity, PathBuf), (Vec<Placed>, Vec<Placed>)> = BTreeMap::new();
+        let mut groups: BTreeMap<(&Identity, PathBuf), NewAndOld> = BTreeMap::new();
         let key = |(file, object): &Placed<'o>| (&object.id, place(file).to_owned());
         unpaired.0.drain(..).for_each(|placed| groups.entry(key(&placed)).or_default().0.push(placed));
         unpaired.1.drain(..).for_each(|placed| groups.entry(key(&placed)).or_default().1.push(placed));

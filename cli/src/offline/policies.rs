@@ -40,14 +40,12 @@ pub(super) fn choose(
 ) -> Result<Vec<Active>> {
     only.iter().chain(skip).try_for_each(|name| Entry::named(name).map(drop))?;
     let is_among = |names: &[String], entry: &Entry| names.iter().any(|name| name == entry.name);
-    let mut policies = match deployed {
-        Some(manifests) => from_manifests(manifests, notices)?,
-        None => {
-            let by_default = Entry::all()?
-                .into_iter()
-                .filter(|entry| entry.name != HIDES_FINDINGS || is_among(only, entry));
-            by_default.map(|entry| Active::new(entry, Json::ABSENT)).collect::<Result<_>>()?
-        }
+    let mut policies = if let Some(manifests) = deployed {
+        from_manifests(manifests, notices)?
+    } else {
+        let by_default =
+            Entry::all()?.into_iter().filter(|entry| entry.name != HIDES_FINDINGS || is_among(only, entry));
+        by_default.map(|entry| Active::new(entry, Json::ABSENT)).collect::<Result<_>>()?
     };
     for name in only {
         ensure!(
