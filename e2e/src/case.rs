@@ -25,6 +25,8 @@ pub struct Case {
     pub settings: Value,
     /// What lookups find.
     pub cluster: Manifests,
+    /// Why the answer differs from upstream's on purpose.
+    pub deviation: Option<String>,
     /// The answer.
     pub expect: Expect,
 }
@@ -38,6 +40,8 @@ pub struct Expect {
     /// Paths that the answer must name.
     #[serde(default)]
     pub fields: Vec<String>,
+    #[serde(default)]
+    pub(crate) only_fields: bool,
     #[serde(default)]
     pub(crate) mentions: Vec<Value>,
     #[serde(default)]
@@ -77,44 +81,59 @@ struct Row {
     expect: Expect,
     #[serde(rename = "source")]
     _source: Option<String>,
-    #[serde(rename = "deviation")]
-    _deviation: Option<String>,
+    deviation: Option<String>,
     #[serde(rename = "checked")]
     _checked: Option<String>,
 }
 
-/// Every case of a policy.
+/// Every case of a policy: its tables, and the answers recorded from upstream.
 pub fn cases_of(policy: &Entry) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
     for path in entries_of(&in_repository(format!("policies/{}/tests", policy.name)))? {
-        if path.extension().is_some_and(|extension| extension == "yaml") {
-            cases.extend(read_cases(policy, &path).with_context(|| path.display().to_string())?);
-        }
+        cases.extend(read_cases(policy, &path).with_context(|| path.display().to_string())?);
     }
     Ok(cases)
 }
 
 fn read_cases(policy: &Entry, path: &Path) -> Result<Vec<Case>> {
+    let file = path.file_stem().unwrap_or_default().to_string_lossy();
+    if path.extension().is_some_and(|extension| extension == "jsonl") {
+        return std::fs::read_to_string(path)?.lines().map(|line| Case::of_line(&file, line)).collect();
+    }
     let CaseFile { policy: owner, bases, cases } = read_document(path)?;
     ensure!(owner == policy.name, "the cases are for {owner}");
-    let file = path.file_stem().unwrap_or_default().display();
-    let case = |row: Row| {
+    cases.into_iter().map(|row| Case::of_row(&file, row, &bases)).collect()
+}
+
+impl Case {
+    /// A case that is written out whole, as one line of JSON.
+    pub fn of_line(file: &str, line: &str) -> Result<Self> {
+        Self::of_row(file, serde_json::from_str(line)?, &BTreeMap::new())
+    }
+
+    fn of_row(file: &str, row: Row, bases: &BTreeMap<String, Value>) -> Result<Self> {
         ensure!(row.expect.allowed.or(row.expect.settings_valid).is_some(), "{}: expects nothing", row.name);
         let resolve =
-            |object: &Option<Value>| object.as_ref().map(|object| resolved(object, &bases)).transpose();
+            |object: &Option<Value>| object.as_ref().map(|object| resolved(object, bases)).transpose();
         let mut request =
             admission::request(resolve(&row.object)?.as_ref(), resolve(&row.old_object)?.as_ref(), USER);
         json_patch::merge(&mut request, &json!({"operation": row.operation.as_deref().unwrap_or("CREATE")}));
         json_patch::merge(&mut request, &row.request.unwrap_or_else(|| json!({})));
         let cluster = Manifests {
-            objects: row.cluster.iter().map(|object| resolved(object, &bases)).collect::<Result<_>>()?,
+            objects: row.cluster.iter().map(|object| resolved(object, bases)).collect::<Result<_>>()?,
             permissions: row.permissions,
             error: row.host_error.or_else(|| row.unreachable.then(|| UNREACHABLE.to_owned())),
         };
         let settings = row.settings.unwrap_or_else(|| json!({}));
-        Ok(Case { name: format!("{file}: {}", row.name), request, settings, cluster, expect: row.expect })
-    };
-    cases.into_iter().map(case).collect()
+        Ok(Self {
+            name: format!("{file}: {}", row.name),
+            request,
+            settings,
+            cluster,
+            deviation: row.deviation,
+            expect: row.expect,
+        })
+    }
 }
 
 fn resolved(object: &Value, bases: &BTreeMap<String, Value>) -> Result<Value> {

@@ -65,6 +65,10 @@ fn check_words(expect: &Expect, verdict: &Verdict) -> Result<()> {
     for field in &expect.fields {
         ensure!(names_field(&said, field), "does not name {field}: {said}");
     }
+    let errors = verdict.message.iter().flat_map(|message| message.lines()).filter(|_| expect.only_fields);
+    for path in errors.filter_map(|line| Some(line.split_once(": ")?.0)) {
+        ensure!(expect.fields.iter().any(|field| names_field(path, field)), "also rejects {path}: {said}");
+    }
     for text in expect.mentions.iter().map(plain) {
         ensure!(said.contains(&text), "does not mention {text}: {said}");
     }

@@ -1,18 +1,24 @@
 //! Runs built modules on AdmissionReviews, for `make run`.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::io::{Write, stdout};
+use std::io::{Write, stdin, stdout};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Parser;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
+use tidegate_e2e::case::Case;
 use tidegate_e2e::example::Example;
 use tidegate_e2e::host::{Guest, Module};
+use tidegate_e2e::judge::judge;
 use tidegate_e2e::manifests::Manifests;
 use tidegate_e2e::{read_document, read_documents};
+
+const SHOWN_DISAGREEMENTS: usize = 20;
 
 #[derive(Parser)]
 enum Task {
@@ -32,6 +38,8 @@ enum Task {
     },
     /// Rewrite each example's request.json and replay.yml
     Generate,
+    /// Hold a module to an oracle's cases, one JSON line each on standard input
+    Compare { policy: String },
 }
 
 fn main() -> std::process::ExitCode {
@@ -41,6 +49,7 @@ fn main() -> std::process::ExitCode {
         }
         Task::Run { policy, .. } => run_examples(policy.as_deref()),
         Task::Generate => generate(),
+        Task::Compare { policy } => compare(&policy),
     };
     done.inspect_err(|error| eprintln!("error: {error:#}")).map_or(2, |()| 0).into()
 }
@@ -81,6 +90,31 @@ fn run_examples(only: Option<&str>) -> Result<()> {
             errors.chain(warnings).chain(edits).try_for_each(|line| writeln!(out, "{:11}{line}", ""))?;
         }
     }
+    Ok(())
+}
+
+fn compare(policy: &str) -> Result<()> {
+    let module = Module::built(&Entry::named(policy)?)?;
+    let cases = stdin().lines().map(|line| Case::of_line("oracle", &line?)).collect::<Result<Vec<_>>>()?;
+    let disagreement =
+        |case: &Case| judge(case, &module).err().map(|fault| format!("{}: {fault:#}", case.name));
+    let disagreements: Vec<_> = cases.par_iter().filter_map(disagreement).collect();
+    let mut deviations = BTreeMap::new();
+    for reason in cases.iter().filter_map(|case| case.deviation.as_ref()) {
+        *deviations.entry(reason).or_insert(0) += 1;
+    }
+
+    let mut out = stdout();
+    disagreements.iter().take(SHOWN_DISAGREEMENTS).try_for_each(|line| writeln!(out, "{line}"))?;
+    let accepted = cases.iter().filter(|case| case.expect.allowed == Some(true)).count();
+    writeln!(
+        out,
+        "{policy}: {} inputs, {accepted} accepted, {} unexplained",
+        cases.len(),
+        disagreements.len()
+    )?;
+    deviations.iter().try_for_each(|(reason, count)| writeln!(out, "  {count:5} deviate: {reason}"))?;
+    ensure!(!cases.is_empty() && disagreements.is_empty(), "{policy} does not agree with upstream");
     Ok(())
 }
 
