@@ -104,7 +104,7 @@ pub(crate) struct RunArgs {
     #[arg(long, value_name = "POLICY", value_delimiter = ',', help_heading = "Policies")]
     pub(crate) skip: Vec<String>,
     /// Leave out the files and folders that match
-    #[arg(long, value_name = "GLOB", help_heading = "Input")]
+    #[arg(long, value_name = "GLOB", value_parser = glob, help_heading = "Input")]
     pub(crate) exclude: Vec<Glob>,
     #[command(flatten)]
     pub(crate) reading: Reading,
@@ -142,6 +142,11 @@ pub(crate) struct Rendering {
 
 fn namespace(text: &str) -> Result<String, &'static str> {
     if names::is_dns_label(text) { Ok(text.to_owned()) } else { Err(names::DNS_LABEL_HELP) }
+}
+
+/// Paths are matched without the `./` that a shell's completion puts in front.
+fn glob(text: &str) -> Result<Glob, globset::Error> {
+    Glob::new(text.trim_start_matches("./"))
 }
 
 fn variable(text: &str) -> Result<(String, String), &'static str> {

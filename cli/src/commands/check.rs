@@ -51,6 +51,7 @@ pub(super) fn run(args: &CheckArgs, out: &mut dyn Write) -> Result<Exit> {
     }
     report.notices.extend(waivers.unused().filter(|_| !args.changed_only));
     report.notices.extend(related_kinds(&unmatched));
+    report.notices.extend(run.left_out(&args.run.reading));
     if report.checked.is_empty() && report.counts.unchanged == 0 {
         report.notices.push(Notice::general(NoticeKind::Warning, "no policy matched any object, so nothing was checked; `tidegate list` shows the kinds that are covered"));
     }

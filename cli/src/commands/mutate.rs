@@ -41,6 +41,7 @@ pub(super) fn run(args: &MutateArgs, out: &mut dyn Write) -> Result<Exit> {
         let sources = run.input.groups.iter().flat_map(|group| &group.manifests.sources);
         write_documents(sources, &changes, &args.run.reading.variables, out)?;
     }
+    notices.extend(run.left_out(&args.run.reading));
     let report = Report { checked, notices, ..Report::default() };
     report.write_aside()?;
     Ok(report.exit())

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use globset::{Glob, GlobSet};
+use globset::Glob;
 use ignore::WalkBuilder;
 
+use super::exclude::Exclusions;
 use super::kustomization::{self, Kustomization};
 use super::source::STDIN;
 use super::{canonical, folder_of, tidy};
@@ -44,13 +45,14 @@ pub(super) struct Found {
     pub(super) roots: Vec<Root>,
     pub(super) notices: Vec<Notice>,
     pub(super) left_to_renderers: usize,
+    pub(super) owned_files: Vec<PathBuf>,
 }
 
 pub(super) fn discover(paths: &[PathBuf], exclude: &[Glob]) -> Result<Found> {
-    let exclude = GlobSet::new(exclude)?;
+    let exclude = Exclusions::new(exclude)?;
     let mut found = Found::default();
     let mut files = Vec::new();
-    for path in paths.iter().filter(|path| !is_excluded(path, Path::new(""), &exclude)) {
+    for path in paths.iter().filter(|path| !exclude.cover(path, Path::new(""))) {
         if path.is_dir() {
             walk(path, &exclude, &mut files, &mut found.notices);
         } else {
@@ -78,6 +80,7 @@ pub(super) fn discover(paths: &[PathBuf], exclude: &[Glob]) -> Result<Found> {
             found.notices.push(Notice::about(NoticeKind::Info, &path, message));
         } else if !is_named && owners.owns(&real) {
             found.left_to_renderers += 1;
+            found.owned_files.extend((!owners.is_fragment(&real)).then_some(path));
         } else {
             found.files.push(File { path, is_named });
         }
@@ -85,21 +88,11 @@ pub(super) fn discover(paths: &[PathBuf], exclude: &[Glob]) -> Result<Found> {
     Ok(found)
 }
 
-/// A pattern may match the path as shown, the path below the named folder, or one name in either.
-fn is_excluded(path: &Path, named: &Path, exclude: &GlobSet) -> bool {
-    let below = path.strip_prefix(named).unwrap_or(path);
-    let matches = |path: &Path| exclude.is_match(path) || exclude.is_match(path.join(""));
-    !exclude.is_empty()
-        && (matches(&tidy(path)) || matches(below) || below.iter().any(|name| matches(Path::new(name))))
-}
-
-fn walk(folder: &Path, exclude: &GlobSet, files: &mut Vec<File>, notices: &mut Vec<Notice>) {
+fn walk(folder: &Path, exclude: &Exclusions, files: &mut Vec<File>, notices: &mut Vec<Notice>) {
     let (named, exclude) = (folder.to_owned(), exclude.clone());
     let mut walker = WalkBuilder::new(folder);
     walker.require_git(false).hidden(false).follow_links(true).sort_by_file_name(Ord::cmp);
-    walker.filter_entry(move |entry| {
-        entry.file_name() != ".git" && !is_excluded(entry.path(), &named, &exclude)
-    });
+    walker.filter_entry(move |entry| entry.file_name() != ".git" && !exclude.cover(entry.path(), &named));
     for entry in walker.build() {
         match entry {
             Ok(entry)
@@ -139,6 +132,8 @@ fn walk_notice(error: &ignore::Error, at: &Path) -> Option<Notice> {
 #[derive(Default)]
 struct Owners {
     charts: HashSet<PathBuf>,
+    /// The charts that are in the run, not above it.
+    charts_in_run: HashSet<PathBuf>,
     /// Folders that hold a kustomization, or a file that one names.
     kustomized: HashSet<PathBuf>,
     /// Folders that only make sense inside another.
@@ -157,6 +152,7 @@ impl Owners {
         for folder in folders {
             if folder.join(CHART).is_file() {
                 owners.charts.insert(folder.to_owned());
+                owners.charts_in_run.extend(files.contains(&*folder.join(CHART)).then(|| folder.to_owned()));
             }
             let Some(kustomization) = Kustomization::in_folder(folder) else { continue };
             owners.patches.extend(kustomization.patches());
@@ -213,6 +209,6 @@ impl Owners {
         self.is_fragment(file)
             || self.named.contains(file)
             || self.kustomized.contains(folder_of(file))
-            || self.is_in_chart(file)
+            || file.ancestors().any(|folder| self.charts_in_run.contains(folder))
     }
 }

@@ -32,6 +32,10 @@ const DATA: &[&str] = &[
     "helmCharts.*.valuesFile",
     "helmCharts.*.additionalValuesFiles.*",
 ];
+const PLUGINS: &[&str] = &["generators.*", "transformers.*", "validators.*"];
+/// What the built-in plugins load. They run without any flag.
+const PLUGIN_DATA: &[&str] =
+    &["path", "paths.*", "files.*", "envs.*", "env", "replacements.*.path", "targetFilePath", "repo"];
 
 pub(super) fn is_kustomization(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
@@ -87,19 +91,38 @@ impl Kustomization {
             .filter(|path| path.is_file())
     }
 
-    /// kustomize has no switch for the network, so remote references are looked for beforehand.
-    pub(super) fn needs(self) -> Needs {
-        let (mut needs, mut seen, mut pending) = (Needs::default(), HashSet::new(), vec![self]);
+    /// Some kustomizations, and all that they include.
+    pub(super) fn with_included(first: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let (mut all, mut seen, mut pending) = (Vec::new(), HashSet::new(), Vec::from_iter(first));
         while let Some(next) = pending.pop() {
-            needs.helm |= next.uses_helm();
-            needs.network |= !next
-                .texts(&["helmCharts.*.repo", "helmChartInflationGenerator.*.chartRepoUrl"])
-                .is_empty()
-                || [INCLUDES, PATCHES, DATA].into_iter().flat_map(|fields| next.texts(fields)).any(is_remote);
             let unseen = next.included_folders().filter(|folder| seen.insert(folder.clone()));
             pending.extend(unseen.filter_map(|folder| Self::in_folder(&folder)));
+            all.push(next);
         }
-        needs
+        all
+    }
+
+    /// kustomize has no switch for the network, so remote references are looked for beforehand.
+    pub(super) fn needs(self) -> Needs {
+        let all = Self::with_included([self]);
+        Needs { network: all.iter().any(Self::uses_network), helm: all.iter().any(Self::uses_helm) }
+    }
+
+    fn uses_network(&self) -> bool {
+        !self.texts(&["helmCharts.*.repo", "helmChartInflationGenerator.*.chartRepoUrl"]).is_empty()
+            || [INCLUDES, PATCHES, DATA].into_iter().flat_map(|fields| self.texts(fields)).any(is_remote)
+            || self.plugins().iter().any(|plugin| {
+                strings(plugin, PLUGIN_DATA).any(|path| !path.contains('\n') && is_remote(path))
+            })
+    }
+
+    /// The configuration of each plugin, whether it is inline, in a file, or in a folder's resources.
+    fn plugins(&self) -> Vec<Value> {
+        let folders = Self::with_included(self.paths(PLUGINS).filter_map(|folder| Self::in_folder(&folder)));
+        let files = self.paths(PLUGINS).chain(folders.iter().flat_map(Self::named_files));
+        let texts = files.filter_map(|file| std::fs::read_to_string(file).ok());
+        let texts = texts.chain(strings(&self.content, PLUGINS).map(str::to_owned));
+        texts.flat_map(|text| tidegate_yaml::from_stream(&text).unwrap_or_default()).collect()
     }
 
     fn paths(&self, fields: &[&str]) -> impl Iterator<Item = PathBuf> {
@@ -115,13 +138,17 @@ impl Kustomization {
 
     /// The one-line strings in some fields. Longer ones are inline patches.
     fn texts(&self, fields: &[&str]) -> Vec<&str> {
-        let below = |field: &&str| {
-            field.split('.').fold(vec![&self.content], |values, step| {
-                values.into_iter().flat_map(|value| children(value, step)).collect()
-            })
-        };
-        fields.iter().flat_map(below).filter_map(Value::as_str).filter(|text| !text.contains('\n')).collect()
+        strings(&self.content, fields).filter(|text| !text.contains('\n')).collect()
     }
+}
+
+fn strings<'v>(content: &'v Value, fields: &[&str]) -> impl Iterator<Item = &'v str> {
+    let below = move |field: &&str| {
+        field.split('.').fold(vec![content], |values, step| {
+            values.into_iter().flat_map(|value| children(value, step)).collect()
+        })
+    };
+    fields.iter().flat_map(below).filter_map(Value::as_str)
 }
 
 /// kustomize reads field names in any letter case.

@@ -2,7 +2,9 @@
 
 pub(crate) mod base;
 mod discover;
+mod exclude;
 mod kustomization;
+mod left_out;
 mod object;
 mod outline;
 pub(crate) mod placeholder;
@@ -18,7 +20,7 @@ use rayon::prelude::*;
 
 pub(crate) use object::{Identity, Object};
 pub(crate) use outline::Located;
-pub(crate) use source::{Manifests, Source};
+pub(crate) use source::{Manifests, STDIN, Source};
 
 use crate::args::{Reading, Rendering};
 use crate::report::{Notice, NoticeKind};
@@ -37,6 +39,20 @@ pub(crate) struct Input {
     pub(crate) notices: Vec<Notice>,
     /// Files that are read only through a kustomization or a chart.
     pub(crate) left_to_renderers: usize,
+    /// Those of them that are not known to be patches or templates.
+    owned_files: Vec<PathBuf>,
+}
+
+impl Input {
+    fn rendered_roots(&self) -> impl Iterator<Item = &Root> {
+        let rendered = self.groups.iter().filter(|group| !group.manifests.sources.is_empty());
+        rendered.filter_map(|group| group.root.as_ref())
+    }
+
+    fn plain_files(&self) -> impl Iterator<Item = &Path> {
+        let plain = self.groups.iter().filter(|group| group.root.is_none());
+        plain.flat_map(|group| &group.manifests.sources).map(|source| source.path.as_path())
+    }
 }
 
 /// Reads and renders with one set of options.
@@ -60,7 +76,7 @@ impl Loader<'_> {
         Ok(input.groups.into_iter().flat_map(|group| group.manifests.objects).collect())
     }
 
-    fn load_found(self, Found { files, roots, mut notices, left_to_renderers }: Found) -> Input {
+    fn load_found(self, Found { files, roots, mut notices, left_to_renderers, owned_files }: Found) -> Input {
         self.progress.inc_length((files.len() + roots.len()) as u64);
         let step = |manifests| {
             self.progress.inc(1);
@@ -75,7 +91,7 @@ impl Loader<'_> {
             roots.into_par_iter().map(|root| Group { manifests: step(self.render(&root)), root: Some(root) }),
         );
         notices.extend(groups.iter_mut().flat_map(|group| std::mem::take(&mut group.manifests.notices)));
-        Input { groups, notices, left_to_renderers }
+        Input { groups, notices, left_to_renderers, owned_files }
     }
 
     fn render(self, root: &Root) -> Manifests {

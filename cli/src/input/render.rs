@@ -92,6 +92,8 @@ fn cause(stderr: &str) -> String {
     let line = stderr.lines().find_map(|line| line.strip_prefix("Error: ").or(line.strip_prefix("error: ")));
     let line = line.or(stderr.lines().next()).unwrap_or("the renderer failed");
     let words = line.split(['{', '[', '"', '`']).next().unwrap_or_default();
+    // An unquoted password that starts with `*` is taken for an anchor's name.
+    let words = words.split_inclusive("unknown anchor").next().unwrap_or_default();
     // Errors are nested, and the innermost comes last.
     let mut tail = words.trim_end_matches([' ', ':']);
     while let Some((_, inner)) = tail.split_once(": ").filter(|_| tail.len() > MAX_CAUSE_BYTES) {

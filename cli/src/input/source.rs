@@ -12,7 +12,7 @@ use super::placeholder;
 use crate::args::Reading;
 use crate::report::{Notice, NoticeKind};
 
-pub(super) const STDIN: &str = "-";
+pub(crate) const STDIN: &str = "-";
 const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Text that manifests are read from.
@@ -108,7 +108,11 @@ impl Manifests {
             .into_par_iter()
             .map(|chunk| match placeholder::parse(chunk) {
                 Ok(documents) => Self::of_documents(&documents, chunk, &source, reading),
-                Err(Error::Syntax { .. }) if may_be_template => Self { templates: 1, ..Self::default() },
+                Err(Error::Syntax { .. })
+                    if may_be_template && placeholder::has_template_mark(chunk.text) =>
+                {
+                    Self { templates: 1, ..Self::default() }
+                }
                 Err(error) => Self::of_notice(Notice::unreadable(&source, &error)),
             })
             .collect();

@@ -6,15 +6,17 @@ mod knative;
 mod pairing;
 mod policies;
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 pub(crate) use admission::{Admitted, Phase};
 
-use crate::args::RunArgs;
+use crate::args::{Reading, RunArgs};
 use crate::input::base::Base;
-use crate::input::{Group, Input, Loader, Object};
+use crate::input::{Group, Input, Loader, Object, STDIN};
 use crate::report::Notice;
 use admission::Admission;
 use cluster::{Indexed, Store};
@@ -38,6 +40,11 @@ pub(crate) struct Run {
 
 impl Run {
     pub(crate) fn load(args: &RunArgs, notices: &mut Vec<Notice>) -> Result<Self> {
+        let all_paths = args.paths.iter().chain(&args.context).chain(&args.policies);
+        ensure!(
+            all_paths.filter(|path| *path == Path::new(STDIN)).count() < 2,
+            "standard input can be read only once; save one of the inputs to a file"
+        );
         let style = ProgressStyle::with_template("{bar:40} {pos}/{len} {elapsed}")?;
         let progress = ProgressBar::new(0).with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
         let loader = Loader {
@@ -63,6 +70,15 @@ impl Run {
         Ok(Self { input, policies, context, base, progress })
     }
 
+    /// A notice for each file that no renderer read, though a policy covers an object in it.
+    pub(crate) fn left_out(&self, reading: &Reading) -> Vec<Notice> {
+        self.input.left_out(reading, |object| self.covers(object))
+    }
+
+    fn covers(&self, object: &Object) -> bool {
+        self.policies.iter().any(|policy| policy.covers(object))
+    }
+
     /// Admits every object, and gives what `conclude` makes of each, in the order of the input.
     pub(crate) fn admit<'r, T: Send>(
         &'r self,
@@ -82,7 +98,7 @@ impl Run {
             let derived = knative::config_maps(objects)?;
             let own = [objects, &derived].map(|objects| Indexed::of(objects, &self.policies));
             let stores: [&dyn Store; 4] = [&own[0], &own[1], &context[0], &context[1]];
-            let is_covered = |object: &&Object| self.policies.iter().any(|policy| policy.covers(object));
+            let is_covered = |object: &&Object| self.covers(object);
             let pairs = self.base.as_ref().map(|base| {
                 pairing::pair(objects.iter().filter(is_covered), base.candidates_for(group), notices)
             });

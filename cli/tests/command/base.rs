@@ -61,3 +61,42 @@ fn an_unknown_revision_is_an_error() {
     let ran = Repo::with(&[("a.yaml", &replicas("3"))]).committed().run("check --base origin/main");
     assert!(ran.code == 2 && ran.err.contains("neither a folder nor a Git revision"), "{}", ran.err);
 }
+
+#[test]
+fn environments_stay_apart_in_a_folder_too() {
+    let (ahead, behind) = (version("v1.33.0"), version("v1.30.0"));
+    let repo = Repo::with(&[
+        ("old/dev/a.yaml", &ahead),
+        ("old/prod/a.yaml", &behind),
+        ("dev/a.yaml", &ahead),
+        ("prod/a.yaml", &behind),
+        ("staging/a.yaml", &ahead),
+    ]);
+    repo.check("dev staging --base old").assert(0, &[]);
+}
+
+#[test]
+fn an_exclusion_does_not_empty_the_base() {
+    let repo = Repo::with(&[("old/a.yaml", &version("v1.31.0")), ("b.yaml", &version("v1.33.0"))]);
+    repo.check("--base old --exclude old").assert(1, &["b.yaml 6 3 kubeadm/version-skew"]);
+}
+
+#[test]
+fn a_file_of_a_kustomization_is_paired_when_it_is_named() {
+    let repo = Repo::with(&[("kustomization.yaml", "resources: [a.yaml]"), ("a.yaml", &version("v1.31.0"))])
+        .committed();
+    repo.write("a.yaml", version("v1.33.0"));
+    repo.check("a.yaml --base HEAD").assert(1, &["a.yaml 6 3 kubeadm/version-skew"]);
+    assert!(
+        repo.pipe(&version("v1.33.0"), "check - --base HEAD").out.contains("piped objects are not paired")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_paired_with_a_revision_or_a_file() {
+    let repo = Repo::with(&[("a.yaml", &version("v1.31.0"))]).committed();
+    for args in ["check - --base HEAD", "check /dev/stdin --base HEAD", "check - --base a.yaml"] {
+        assert_eq!(repo.pipe(&version("v1.33.0"), args).code, 1, "{args}");
+    }
+}

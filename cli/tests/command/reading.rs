@@ -116,3 +116,24 @@ fn a_closed_pipe_keeps_the_exit_code() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
 }
+
+#[rstest]
+#[case::in_a_script("script: |\n  echo {{ ds.hostname }}\n\n  ${RUN}\nbad: [\n")]
+#[case::in_a_list_of_scripts("run:\n- >-\n  echo {{ ds.hostname }}\nbad: [\n")]
+#[case::in_another_document("name: {{ .name }}\n---\nbad: [\n")]
+fn an_action_elsewhere_does_not_excuse_a_syntax_error(#[case] text: &str) {
+    Repo::with(&[("a.yaml", text)]).check("").assert(2, &[]);
+}
+
+#[rstest]
+#[case::with_a_dot_in_front("--exclude ./app/vendor")]
+#[case::above_a_named_file("app/vendor/a.yaml --exclude app/vendor")]
+fn an_exclusion_may_be_a_folder(#[case] args: &str) {
+    Repo::with(&[("app/vendor/a.yaml", &replicas("2"))]).check(args).assert(0, &[]);
+}
+
+#[test]
+fn standard_input_cannot_serve_twice() {
+    let ran = Repo::with(&[]).run("check - --context -");
+    assert!(ran.code == 2 && ran.err.contains("only once"), "{}", ran.err);
+}

@@ -1,5 +1,7 @@
 //! Kustomize and Helm. The tests that run the real tools are part of `make e2e`.
 
+use rstest::rstest;
+
 use crate::repo::{Repo, replicas, version};
 
 fn patch(spec: &str) -> String {
@@ -88,4 +90,65 @@ fn a_missing_renderer_is_named() {
         output.status.code() == Some(2)
             && String::from_utf8_lossy(&output.stdout).contains("no kustomize or kubectl on PATH")
     );
+}
+
+#[test]
+#[ignore = "needs kustomize or kubectl"]
+fn objects_are_paired_when_a_kustomization_comes_or_goes() {
+    let repo = Repo::with(&[("app/a.yaml", &version("v1.31.0"))]).committed();
+    repo.write("app/kustomization.yaml", "resources: [a.yaml]");
+    repo.write("app/a.yaml", version("v1.33.0"));
+    repo.check("--base HEAD").assert(1, &["app/kustomization.yaml 16 3 kubeadm/version-skew"]);
+
+    let repo = repo.committed();
+    repo.git("rm app/kustomization.yaml");
+    repo.write("app/a.yaml", version("v1.35.0"));
+    repo.check("--base HEAD").assert(1, &["app/a.yaml 6 3 kubeadm/version-skew"]);
+}
+
+#[test]
+#[ignore = "needs kustomize or kubectl"]
+fn a_manifest_that_no_renderer_read_is_named() {
+    let repo = overlays();
+    repo.write("dev/unlisted.yaml", replicas("2"));
+    repo.write("dev/uncovered.yaml", "{apiVersion: v1, kind: Service}");
+    repo.write("broken/kustomization.yaml", "resources: [a.yaml, gone.yaml]");
+    repo.write("broken/a.yaml", replicas("2"));
+    let checked = repo.check("");
+    checked.assert(0, &[]);
+    checked.assert_one("notices", "dev/unlisted.yaml 1 KubeadmControlPlane is not checked");
+    checked.assert_one("notices", "broken/a.yaml 1 KubeadmControlPlane is not checked");
+    assert_eq!(checked.json["notices"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn a_chart_above_the_named_folder_takes_nothing_away() {
+    let repo = Repo::with(&[("Chart.yaml", "name: app"), ("deploy/a.yaml", &replicas("2"))]);
+    repo.check("deploy").assert(1, &["deploy/a.yaml 5 3 kubeadm/replicas"]);
+}
+
+const REMOTE_PATCH: &str = "{apiVersion: builtin, kind: PatchTransformer, path: 'https://example.invalid/a'}";
+
+#[rstest]
+#[case::inline(&format!("|\n  {REMOTE_PATCH}\n"))]
+#[case::in_a_file("plugins/patch.yaml")]
+#[case::in_a_folder("plugins")]
+fn a_built_in_plugin_does_not_reach_the_network(#[case] transformer: &str) {
+    let repo = Repo::with(&[
+        ("kustomization.yaml", &format!("transformers:\n- {transformer}")),
+        ("plugins/kustomization.yaml", "resources: [patch.yaml]"),
+        ("plugins/patch.yaml", REMOTE_PATCH),
+    ]);
+    // With no renderer on PATH, a failure of this test fetches nothing either.
+    let output = repo.command("check").env("PATH", "").output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("it needs the network"));
+}
+
+#[test]
+#[ignore = "needs kustomize or kubectl"]
+fn a_renderer_does_not_quote_a_password_that_looks_like_an_alias() {
+    let secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData:\n  password: *hunter2\n";
+    let out =
+        Repo::with(&[("kustomization.yaml", "resources: [a.yaml]"), ("a.yaml", secret)]).run("check").out;
+    assert!(out.contains("unknown anchor") && !out.contains("hunter2"), "{out}");
 }
