@@ -3,40 +3,67 @@
 CARGO_FLAGS := --workspace --locked
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 
+XTASK := cargo run --quiet --locked --package xtask --
+FOR_WASM := flags=$$(scripts/wasm-rustflags) && CARGO_TARGET_WASM32_WASIP1_RUSTFLAGS="$$flags"
+export PATH := $(PATH):$(CURDIR)/.tools/programs/bin
+
+# The CRDs of Kubewarden and the add-ons, which are not part of this repository.
+CRDS ?= ../shared/crds
+
 .DEFAULT_GOAL := help
-.PHONY: help tools dist run test tables bench lint generate
+.PHONY: help tools dist run test tables e2e test-install push bench oracles fuzz lint generate
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
 
 tools:
 	@cargo build $(CARGO_FLAGS) --bins --examples
 
 dist: ## Build the annotated modules into dist/ [POLICY=name]
-	@flags=$$(scripts/wasm-rustflags) && CARGO_TARGET_WASM32_WASIP1_RUSTFLAGS="$$flags" \
-		cargo run --quiet --locked --package xtask -- dist $(POLICY)
+	@$(FOR_WASM) $(XTASK) dist $(POLICY)
 
 run: tools dist ## Show the verdicts on the examples, or on one [POLICY=name REQUEST=file SETTINGS=file CLUSTER=file]
 	@$(BIN)/tidegate-e2e run $(POLICY) $(if $(REQUEST),--request '$(REQUEST)') \
 		$(if $(SETTINGS),--settings '$(SETTINGS)') $(if $(CLUSTER),--cluster '$(CLUSTER)')
 
-test: override POLICY :=
+test e2e push bench oracles: override POLICY :=
 test: dist ## Run every test that needs no server
 	cargo test $(CARGO_FLAGS)
 
 tables: ## Run the table cases on the modules in dist/ [POLICY=word]
 	cargo test $(CARGO_FLAGS) --test tables -- --format terse $(POLICY)
 
-bench: override POLICY :=
+e2e: dist tools ## Prove the pack on a real API server and registry [CRDS=folder]
+	scripts/install-programs
+	cargo test $(CARGO_FLAGS) --test command -- --ignored
+	TIDEGATE_CRDS='$(abspath $(CRDS))' cargo test $(CARGO_FLAGS) --test cluster
+
+test-install: ## Install the committed command line from Git and from packages
+	scripts/test-install
+
+push: dist ## Push the modules [REGISTRY=host/path KEY=cosign.key PLAIN_HTTP=1]
+	@$(XTASK) push $(if $(REGISTRY),--registry '$(REGISTRY)') \
+		$(if $(KEY),--key '$(KEY)') $(if $(PLAIN_HTTP),--plain-http)
+
 bench: dist ## Run the benchmarks
-	cargo bench $(CARGO_FLAGS) --bench '*'
+	@$(FOR_WASM) $(XTASK) baseline
+	cargo bench $(CARGO_FLAGS) --profile dev --bench side_by_side --bench large_requests --bench worst_requests
+	cargo bench --locked --package tidegate
+
+oracles: tools dist ## Compare with upstream's Go code
+	scripts/compare-with-upstream $(BIN)/tidegate-e2e
+
+fuzz: ## Fuzz each parser for ten minutes [FUZZ_SECONDS=n]
+	scripts/fuzz
 
 lint: ## Check formatting and lints
 	cargo fmt --all --check
 	cargo clippy $(CARGO_FLAGS) --all-targets -- --deny warnings
-	flags=$$(scripts/wasm-rustflags) && CARGO_TARGET_WASM32_WASIP1_RUSTFLAGS="$$flags" cargo clippy --locked \
+	$(FOR_WASM) cargo clippy --locked \
 		--target wasm32-wasip1 $(patsubst policies/%,--package tidegate-%,$(wildcard policies/*)) -- --deny warnings
 	shellcheck .ci/run scripts/*
+	actionlint
+	helm lint --quiet charts/tidegate
 
 generate: tools ## Rewrite the generated files
 	$(BIN)/xtask generate

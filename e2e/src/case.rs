@@ -48,7 +48,8 @@ pub struct Expect {
     pub(crate) omits: Vec<Value>,
     pub(crate) code: Option<u16>,
     pub(crate) warns: Option<bool>,
-    pub(crate) patch: Option<Value>,
+    /// The merge patch from the object to the mutated one.
+    pub patch: Option<Value>,
     pub(crate) host_calls: Option<usize>,
     pub(crate) settings_valid: Option<bool>,
 }

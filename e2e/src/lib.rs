@@ -5,6 +5,7 @@ pub mod example;
 pub mod host;
 pub mod judge;
 pub mod manifests;
+pub mod programs;
 pub mod response;
 pub mod session;
 pub mod timing;
@@ -41,4 +42,19 @@ pub fn entries_of(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
     Ok(paths)
+}
+
+/// The JSON pointer of a value and of everything within it, parents first.
+pub fn pointers(value: &serde_json::Value) -> Vec<String> {
+    let items =
+        value.as_array().into_iter().flatten().enumerate().map(|(index, item)| (index.to_string(), item));
+    let members = value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, member)| (key.replace('~', "~0").replace('/', "~1"), member));
+    let below = items
+        .chain(members)
+        .flat_map(|(step, child)| pointers(child).into_iter().map(move |rest| format!("/{step}{rest}")));
+    std::iter::once(String::new()).chain(below).collect()
 }

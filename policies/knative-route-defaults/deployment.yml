@@ -1,3 +1,4 @@
 addOn: knative
 rbac:
   - {apiGroups: [""], resources: [configmaps], resourceNames: [config-network], verbs: [get]}
+readsWhen: {pinIngressClass: true, pinCertificateClass: true}

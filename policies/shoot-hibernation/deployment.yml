@@ -3,3 +3,4 @@ rbac:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [validatingwebhookconfigurations, mutatingwebhookconfigurations]
     verbs: [list, watch]
+readsWhen: {constraintSource: cluster}

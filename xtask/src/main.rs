@@ -1,9 +1,12 @@
 //! Builds the modules and generates the files derived from each policy.
 
+mod artifacthub;
+mod chart;
 mod dist;
 mod generate;
 mod manifest;
 mod metadata;
+mod push;
 mod questions;
 mod readme;
 
@@ -20,14 +23,20 @@ enum Task {
         /// Only these policies
         policies: Vec<String>,
     },
+    /// Build the module that does nothing, for the benchmarks
+    Baseline,
     /// Rewrite the files that are derived from each policy
     Generate,
+    /// Push the modules in dist/ to a registry
+    Push(push::Push),
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Dist { policies } => selected(&policies)?.iter().try_for_each(dist::build),
+        Task::Baseline => dist::build_baseline(),
         Task::Generate => generate::write(),
+        Task::Push(push) => push.run(&Entry::all()?),
     }
 }
 

@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use tidegate_catalog::{Entry, Grant, MatchRule};
 
 use crate::generate::HEADER;
-use crate::metadata::Addresses;
+use crate::metadata::Release;
 
 /// Where Kubewarden's own charts put their ServiceAccounts.
 const NAMESPACE: &str = "kubewarden";
 const RBAC_GROUP: &str = "rbac.authorization.k8s.io";
 
-pub(crate) fn policy_yaml(policy: &Entry, addresses: &Addresses) -> Result<String> {
+pub(crate) fn policy_yaml(policy: &Entry, release: &Release) -> Result<String> {
     let mut documents = Vec::new();
     documents.extend(rbac(&format!("tidegate-{}", policy.name), &policy.deployment.rbac, "policy-server"));
     documents.extend(rbac(
@@ -21,7 +21,7 @@ pub(crate) fn policy_yaml(policy: &Entry, addresses: &Addresses) -> Result<Strin
         &audit_grants(policy),
         "audit-scanner",
     ));
-    documents.push(cluster_admission_policy(policy, addresses));
+    documents.push(cluster_admission_policy(policy, release));
     let documents: Vec<_> = documents.iter().map(tidegate_yaml::to_string).collect::<Result<_, _>>()?;
     Ok(format!("{HEADER}{}", documents.join("---\n")))
 }
@@ -68,13 +68,13 @@ pub(crate) fn report_annotations(policy: &Entry) -> Value {
     keys.into_iter().map(|key| (key, policy.annotation(key))).collect()
 }
 
-fn cluster_admission_policy(policy: &Entry, addresses: &Addresses) -> Value {
+fn cluster_admission_policy(policy: &Entry, release: &Release) -> Value {
     json!({
         "apiVersion": "policies.kubewarden.io/v1",
         "kind": "ClusterAdmissionPolicy",
         "metadata": {"name": policy.name, "annotations": report_annotations(policy)},
         "spec": {
-            "module": format!("registry://{}", addresses.image(policy)),
+            "module": format!("registry://{}", release.image(policy)),
             "mutating": policy.metadata.mutating,
             "backgroundAudit": policy.metadata.background_audit,
             "failurePolicy": policy.deployment.failure_policy.as_deref().unwrap_or("Fail"),

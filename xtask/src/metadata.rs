@@ -12,18 +12,20 @@ use crate::in_repository;
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// `addresses.yml`.
+/// `release.yml`.
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Addresses {
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Release {
     pub(crate) registry: String,
     pub(crate) source: Option<String>,
+    pub(crate) artifact_hub_id: Option<String>,
+    pub(crate) date: String,
 }
 
-impl Addresses {
+impl Release {
     pub(crate) fn read() -> Result<Self> {
-        let text = fs::read_to_string(in_repository("addresses.yml")).context("cannot read addresses.yml")?;
-        tidegate_yaml::from_str(&text).context("addresses.yml")
+        let text = fs::read_to_string(in_repository("release.yml")).context("cannot read release.yml")?;
+        tidegate_yaml::from_str(&text).context("release.yml")
     }
 
     /// Where a policy is pulled from. Artifact Hub needs the tag to be `v<version>`.
@@ -32,14 +34,14 @@ impl Addresses {
     }
 }
 
-pub(crate) fn annotations(policy: &Entry, addresses: &Addresses) -> BTreeMap<String, String> {
+pub(crate) fn annotations(policy: &Entry, release: &Release) -> BTreeMap<String, String> {
     let common = [
         ("title", Some(policy.name.to_owned())),
         ("version", Some(VERSION.to_owned())),
         ("license", Some(env!("CARGO_PKG_LICENSE").to_owned())),
-        ("ociUrl", Some(format!("{}/{}", addresses.registry, policy.name))),
-        ("source", addresses.source.clone()),
-        ("url", addresses.source.clone()),
+        ("ociUrl", Some(format!("{}/{}", release.registry, policy.name))),
+        ("source", release.source.clone()),
+        ("url", release.source.clone()),
     ];
     let mut annotations = policy.metadata.annotations.clone();
     annotations.extend(
@@ -50,7 +52,7 @@ pub(crate) fn annotations(policy: &Entry, addresses: &Addresses) -> BTreeMap<Str
 
 /// The content of the module's custom section, in the order that `kwctl annotate` writes.
 pub(crate) fn embedded(policy: &Entry) -> Result<Value> {
-    let mut annotations = annotations(policy, &Addresses::read()?);
+    let mut annotations = annotations(policy, &Release::read()?);
     annotations.insert("io.kubewarden.policy.usage".to_owned(), policy.definition.readme.to_owned());
     Ok(json!({
         "protocolVersion": "v1",

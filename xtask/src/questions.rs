@@ -5,11 +5,11 @@ use serde_json::{Map, Value, json};
 use tidegate_catalog::Entry;
 use tidegate_rules::settings::{Declaration, Form};
 
-use crate::generate::HEADER;
+use crate::generate::yaml;
 
 pub(crate) fn form(policy: &Entry) -> Result<String> {
     let questions: Vec<_> = policy.settings.iter().filter_map(question).collect();
-    Ok(format!("{HEADER}{}", tidegate_yaml::to_string(&json!({"questions": questions}))?))
+    yaml(&json!({"questions": questions}))
 }
 
 /// A map is left to the YAML editor: the form would send `{}` where unset means something else.

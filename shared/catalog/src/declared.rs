@@ -87,6 +87,9 @@ pub struct Deployment {
     /// What the policy server's ServiceAccount needs for the lookups.
     #[serde(default)]
     pub rbac: Vec<Grant>,
+    /// If not empty, it makes lookups only when one of these settings has the given value.
+    #[serde(default)]
+    pub reads_when: BTreeMap<String, serde_json::Value>,
 }
 
 /// A rule of a ClusterRole.

@@ -9,16 +9,17 @@ pub(crate) struct Question<'q> {
     pub(crate) name: Option<&'q str>,
 }
 
+/// What waPC, and then the host, put before the cause.
+const PREFIXES: [&str; 2] = ["Host error: ", "Callback evaluation failure: "];
 const OR_FAIL_OPEN: &str = "try again, or set `onLookupError: warn` to admit objects unchecked";
 
 /// The failure that an error stands for, or `None` if it says that the object or its kind does not exist.
 pub(crate) fn failure(question: &Question, text: &str) -> Option<Unanswered> {
-    // A backtrace or a chain of causes may follow the first line.
-    let line = text.lines().next().unwrap_or_default();
-    let line = line.trim_start_matches("Host error: ").trim_start_matches("Callback evaluation failure: ");
-    if means_absent(question, line) {
+    let text = PREFIXES.iter().fold(text, |text, prefix| text.strip_prefix(prefix).unwrap_or(text));
+    if means_absent(question, text) {
         return None;
     }
+    let line = first_line(text);
     let operation = question.operation;
     let (cause, remedy) = match question.resource {
         Some(Resource { api_version, kind, .. })
@@ -59,9 +60,14 @@ pub(crate) fn unreadable() -> Unanswered {
     }
 }
 
-fn means_absent(question: &Question, line: &str) -> bool {
+/// A backtrace or a chain of causes may follow it.
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}
+
+fn means_absent(question: &Question, text: &str) -> bool {
     let Some(&Resource { api_version, kind, .. }) = question.resource else { return false };
-    let after = |pieces: &[&str]| pieces.iter().try_fold(line, |rest, piece| rest.strip_prefix(piece));
+    let after = |pieces: &[&str]| pieces.iter().try_fold(text, |rest, piece| rest.strip_prefix(piece));
     let no_object = || {
         question.name.and_then(|name| after(&["Cannot find ", api_version, "/", kind, " named '", name, "'"]))
     };
@@ -69,7 +75,7 @@ fn means_absent(question: &Question, line: &str) -> bool {
     let no_group = || after(&["error finding resource ", api_version, " / ", kind, ": ApiError: "]);
     no_object().is_some()
         || no_kind().is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphanumeric()))
-        || no_group().is_some_and(|rest| rest.contains("code: 404"))
+        || no_group().is_some_and(|rest| first_line(rest).contains("code: 404"))
 }
 
 #[cfg(test)]

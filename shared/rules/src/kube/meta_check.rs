@@ -7,7 +7,7 @@ use crate::{Findings, Json, Path, Rule};
 /// The API server cuts a `generateName` here, and adds five characters.
 const GENERATED_PREFIX_BYTES: usize = 58;
 
-impl ObjectMeta<'_> {
+impl<'a> ObjectMeta<'a> {
     /// The JSON types of `metadata`.
     pub const SHAPE: Shape = Object(&[
         ("name", Text),
@@ -94,7 +94,12 @@ impl ObjectMeta<'_> {
                     .help("remove it");
             }
         }
-        if self.owners().filter(|owner| owner.get("controller").is_true()).nth(1).is_some() {
+        // The API server drops exact repeats before it validates.
+        let fields = |owner: Json<'a>| {
+            ["apiVersion", "kind", "name", "uid", "blockOwnerDeletion"].map(|field| owner.get(field))
+        };
+        let mut controllers = self.owners().filter(|owner| owner.get("controller").is_true()).map(fields);
+        if controllers.next().is_some_and(|first| controllers.any(|other| other != first)) {
             findings.invalid(rule, at, "more than one entry has `controller: true`").help("keep it on one");
         }
     }

@@ -1,0 +1,30 @@
+policy: resource-distribution
+bases:
+  shared:
+    apiVersion: apps.kruise.io/v1alpha1
+    kind: ResourceDistribution
+    metadata: {name: shared}
+    spec:
+      resource: {apiVersion: v1, kind: ConfigMap, metadata: {name: shared}}
+cases:
+  - name: an exact repeat of the controlling owner is dropped, not refused
+    checked: kube-apiserver 1.34.3
+    object:
+      base: shared
+      with:
+        spec:
+          resource:
+            metadata:
+              ownerReferences:
+                - &owner {apiVersion: v1, kind: Pod, name: owner, uid: "1", controller: true}
+                - *owner
+    expect: {allowed: true, warns: true}
+  - name: a second controlling owner that differs in one field is refused
+    object:
+      base: shared
+      with:
+        spec:
+          resource:
+            metadata:
+              ownerReferences: [*owner, {<<: *owner, blockOwnerDeletion: true}]
+    expect: {allowed: false, fields: [spec.resource.metadata.ownerReferences], onlyFields: true}

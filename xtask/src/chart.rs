@@ -1,0 +1,148 @@
+//! The parts of the Helm chart that follow the policies.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use tidegate_catalog::Entry;
+use tidegate_rules::settings::{Declaration, Form};
+
+use crate::generate::yaml;
+use crate::manifest::{audit_grants, is_audited, report_annotations};
+use crate::metadata::{Release, VERSION};
+
+pub(crate) fn files(policies: &[Entry], release: &Release) -> Result<[(String, String); 3]> {
+    let chart = json!({
+        "apiVersion": "v2",
+        "name": "tidegate",
+        "description": "Kubewarden policies that carry the safety checks of Kubernetes add-ons",
+        "version": VERSION,
+        "appVersion": VERSION,
+        "sources": Vec::from_iter(&release.source),
+    });
+    let catalog = json!({"registry": release.registry, "policies": policies.iter().map(catalog_entry).collect::<Value>()});
+    let files = [
+        ("Chart.yaml", yaml(&chart)?),
+        ("catalog.yaml", yaml(&catalog)?),
+        ("values.schema.json", format!("{:#}\n", schema(policies))),
+    ];
+    Ok(files.map(|(name, content)| (format!("charts/tidegate/{name}"), content)))
+}
+
+fn catalog_entry(policy: &Entry) -> Value {
+    let Entry { name, metadata, deployment, .. } = policy;
+    json!({
+        "name": name,
+        "addOn": deployment.add_on,
+        "optIn": deployment.opt_in,
+        "failurePolicy": deployment.failure_policy,
+        "annotations": report_annotations(policy),
+        "mutating": metadata.mutating,
+        "backgroundAudit": metadata.background_audit,
+        "rules": metadata.rules,
+        "contextAwareResources": metadata.context_aware_resources,
+        "readsWhen": deployment.reads_when,
+        "rbac": deployment.rbac,
+        "auditRbac": audit_grants(policy),
+        "settingNames": policy.settings.iter().map(|setting| setting.name).collect::<Value>(),
+    })
+}
+
+/// An object that has no other keys, so that a misspelt value stops the install. One invalid
+/// setting would otherwise keep the whole policy server from starting.
+fn closed<'k>(properties: impl IntoIterator<Item = (&'k str, Value)>) -> Value {
+    json!({"type": "object", "additionalProperties": false, "properties": properties.into_iter().collect::<Value>()})
+}
+
+fn of_type(name: &str) -> Value {
+    json!({"type": name})
+}
+
+fn schema(policies: &[Entry]) -> Value {
+    let modes = || {
+        [
+            ("mode", json!({"enum": ["monitor", "protect"]})),
+            ("failurePolicy", json!({"enum": ["Ignore", "Fail"]})),
+        ]
+    };
+    let name = || json!({"type": "string", "minLength": 1});
+    let policy = |policy: &Entry| {
+        let own = [
+            ("enabled", of_type("boolean")),
+            ("digest", json!({"type": "string", "pattern": "^sha256:[0-9a-f]{64}$"})),
+            ("timeoutSeconds", json!({"type": "integer", "minimum": 2, "maximum": 30})),
+            // Kubewarden drops a namespace selector's `matchLabels` without a word.
+            ("namespaceSelector", closed([("matchExpressions", of_type("array"))])),
+            (
+                "objectSelector",
+                closed([("matchExpressions", of_type("array")), ("matchLabels", of_type("object"))]),
+            ),
+            (
+                "settings",
+                closed(policy.settings.iter().map(|setting| (setting.name, setting_schema(setting)))),
+            ),
+        ];
+        (policy.name, closed(own.into_iter().chain(modes())))
+    };
+    let top = [
+        ("global", of_type("object")),
+        ("registry", of_type("string")),
+        ("tag", of_type("string")),
+        (
+            "addOns",
+            closed(
+                policies
+                    .iter()
+                    .map(|policy| (&*policy.deployment.add_on, closed([("enabled", of_type("boolean"))]))),
+            ),
+        ),
+        ("policies", closed(policies.iter().map(policy))),
+        (
+            "auditedVersions",
+            closed(
+                multi_version_groups(policies)
+                    .into_iter()
+                    .map(|group| (group, json!({"type": "string", "pattern": "^v[0-9]"}))),
+            ),
+        ),
+        ("kubewarden", closed([("namespace", name()), ("auditScannerServiceAccount", name())])),
+        (
+            "policyServer",
+            closed([
+                ("name", name()),
+                ("serviceAccount", name()),
+                ("create", of_type("boolean")),
+                ("image", name()),
+                ("replicas", json!({"type": "integer", "minimum": 1})),
+                ("maxUnavailable", json!({"type": ["integer", "string"]})),
+                ("extraSpec", of_type("object")),
+            ]),
+        ),
+    ];
+    closed(top.into_iter().chain(modes()))
+}
+
+fn setting_schema(setting: &Declaration) -> Value {
+    let description = setting.about;
+    match &setting.form {
+        Form::Flag(_) => json!({"description": description, "type": "boolean"}),
+        Form::Text(_) => json!({"description": description, "type": "string"}),
+        Form::Choice(options) => json!({"description": description, "enum": options}),
+        Form::List(_) => json!({"description": description, "type": "array", "items": of_type("string")}),
+        Form::Map => json!({"description": description, "type": "object"}),
+    }
+}
+
+/// The audited API groups that a second rule matches in every version. Only there can the audited
+/// version change without changing what is matched at admission.
+fn multi_version_groups(policies: &[Entry]) -> BTreeSet<&str> {
+    let rules = || policies.iter().flat_map(|policy| &policy.metadata.rules);
+    let has_any_version =
+        |group: &&String| rules().any(|rule| rule.api_groups.contains(group) && rule.api_versions == ["*"]);
+    rules()
+        .filter(|rule| is_audited(rule))
+        .flat_map(|rule| &rule.api_groups)
+        .filter(has_any_version)
+        .map(String::as_str)
+        .collect()
+}
