@@ -11,7 +11,7 @@ export PATH := $(PATH):$(CURDIR)/.tools/programs/bin
 CRDS ?= ../shared/crds
 
 .DEFAULT_GOAL := help
-.PHONY: help tools dist run test tables e2e test-install push bench oracles fuzz lint generate
+.PHONY: help tools dist run test tables e2e test-install push bench oracles fuzz lint lint-oracles generate
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -57,13 +57,20 @@ fuzz: ## Fuzz each parser for ten minutes [FUZZ_SECONDS=n]
 	scripts/fuzz
 
 lint: ## Check formatting and lints
+	scripts/install-programs
 	cargo fmt --all --check
+	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy $(CARGO_FLAGS) --all-targets -- --deny warnings
 	$(FOR_WASM) cargo clippy --locked \
 		--target wasm32-wasip1 $(patsubst policies/%,--package tidegate-%,$(wildcard policies/*)) -- --deny warnings
+	cargo clippy --locked --manifest-path fuzz/Cargo.toml --all-targets -- --deny warnings
 	shellcheck .ci/run scripts/*
 	actionlint
 	helm lint --quiet charts/tidegate
+
+lint-oracles: ## Check the Go oracles, which downloads and compiles upstream's packages
+	test -z "$$(gofmt -l e2e/oracles)"
+	for oracle in e2e/oracles/*/; do go -C "$$oracle" vet ./... || exit; done
 
 generate: tools ## Rewrite the generated files
 	$(BIN)/xtask generate

@@ -25,6 +25,5 @@ jobs:
           rustup default 1.95
           echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
       - uses: Swatinem/rust-cache@v2
-      - run: scripts/install-programs
       # The conformance runner and the add-ons' CRDs are not in this repository. `.ci/run` adds those steps.
       - run: make lint test test-install

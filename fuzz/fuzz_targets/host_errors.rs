@@ -12,6 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         "object": {"spec": {"replicas": 2}}, "oldObject": {},
     });
     let verdict = tidegate_fuzz::control_plane_verdict(&request, &json!({}), &|_, _| Err(text.to_owned()));
-    let says_absent = text.contains("KubeadmControlPlane") && (text.contains("Cannot find") || text.contains("code: 404"));
+    let says_absent =
+        text.contains("KubeadmControlPlane") && (text.contains("Cannot find") || text.contains("code: 404"));
     assert!(verdict["code"] == 500 || says_absent);
 });

@@ -11,5 +11,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Some(host) = sample_host(text) {
         assert!(text.contains("{{") || host.trim() == text.trim(), "text without actions is its own result");
     }
-    tidegate_fuzz::update_control_plane(&json!({}), &json!({"machineNamingStrategy": {"template": text}}), "v1.14");
+    tidegate_fuzz::update_control_plane(
+        &json!({}),
+        &json!({"machineNamingStrategy": {"template": text}}),
+        "v1.14",
+    );
 });

@@ -46,6 +46,8 @@ impl<'r> Located<'r> {
                 || finding.rule.id == NEEDS_A_USER
             {
                 finding.severity = Severity::Note;
+            } else if finding.problem == Problem::NotFound && finding.severity == Severity::Warning {
+                finding.help.push_str("; if it is only in the cluster, pass it with `--context`");
             }
             Self {
                 policy,

@@ -59,7 +59,7 @@ fn main() -> Result<ExitCode> {
     let second = libtest_mimic::run(&arguments, trials("admission", admission::CHECKS, &stage));
 
     println!("The webhook server was {}.", server.description);
-    println!("kwctl {}.", if has_kwctl { "ran" } else { "is not on PATH, so its suite did not run" });
+    println!("kwctl {}.", if has_kwctl { "is on PATH" } else { "is not on PATH, so its suite did not run" });
     Ok(if first.has_failed() || second.has_failed() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 

@@ -91,14 +91,19 @@ fn policy_server(Stage { scratch, .. }: &Stage, policies: &[Value], port: u16) -
     )?;
     let mut server = scratch.command(&format!(
         "policy-server --addr 127.0.0.1 --port {port} --readiness-probe-port {} --cert-file tls.crt --key-file tls.key \
-         --policies policies.yml --policies-download-dir downloads --sources-path sources.yml --verification-path verification.yml \
+         --policies policies.yml --policies-download-dir {} --sources-path sources.yml --verification-path verification.yml \
          --sigstore-cache-dir sigstore --sigstore-trust-config trust.json",
-        free_port()?
+        free_port()?,
+        // It cannot download into a relative folder.
+        scratch.path("downloads").display(),
     ));
     let process = scratch
         .start(server.env("KUBECONFIG", scratch.path("policy-server.kubeconfig")), || is_listening(port))?;
     Ok(Server {
-        description: format!("Kubewarden's {}", scratch.run("policy-server --version")?.trim()),
+        description: format!(
+            "Kubewarden's {}",
+            scratch.run("policy-server --version")?.lines().next().unwrap_or_default()
+        ),
         _process: Some(process),
     })
 }

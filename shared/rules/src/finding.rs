@@ -39,9 +39,10 @@ pub enum Problem {
     NotChecked,
 }
 
-impl Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
+impl Problem {
+    /// The problem as a message names it.
+    pub fn name(self) -> &'static str {
+        match self {
             Self::Required => "required",
             Self::Invalid => "invalid",
             Self::Forbidden => "forbidden",
@@ -50,7 +51,7 @@ impl Display for Problem {
             Self::Risky => "risky",
             Self::Changed => "changed",
             Self::NotChecked => "not checked",
-        })
+        }
     }
 }
 
@@ -76,7 +77,8 @@ pub struct Finding {
 
 impl Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}: {}; {}", self.path, self.problem, self.message, self.help)
+        // One piece, so that a `String` that takes it grows only once.
+        f.write_str(&[&self.path, ": ", self.problem.name(), ": ", &self.message, "; ", &self.help].concat())
     }
 }
 
@@ -231,7 +233,7 @@ pub struct Printable<'t>(pub &'t str);
 
 impl Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
+        if is_plain_ascii(self.0) {
             return f.write_str(self.0);
         }
         self.0.chars().try_for_each(|c| {
@@ -241,6 +243,17 @@ impl Display for Printable<'_> {
             if c.is_control() || is_unsafe { c.escape_default().fmt(f) } else { f.write_char(c) }
         })
     }
+}
+
+/// Tests eight bytes at a time, since every byte of every answer passes here. Adding 0x60 sets a
+/// byte's top bit unless it is below a space, and adding 1 sets it only for DEL.
+fn is_plain_ascii(text: &str) -> bool {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let (words, rest) = text.as_bytes().as_chunks();
+    let is_plain =
+        |word: u64| (word | !word.wrapping_add(0x60 * EACH) | word.wrapping_add(EACH)) & (0x80 * EACH) == 0;
+    words.iter().all(|word| is_plain(u64::from_le_bytes(*word)))
+        && rest.iter().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
 #[cfg(test)]
@@ -265,6 +278,14 @@ mod tests {
     #[test]
     fn long_text_is_cut_between_characters() {
         assert_eq!(clipped(&format!("a{}", "é".repeat(5000))), format!("a{}…", "é".repeat(1023)));
+    }
+
+    #[test]
+    fn plain_text_is_told_at_every_place_in_a_word() {
+        for (c, before) in ('\0'..='\u{ff}').flat_map(|c| (0..10).map(move |before| (c, before))) {
+            let text = format!("{}{c}{}", " ".repeat(before), "~".repeat(9 - before));
+            assert_eq!(is_plain_ascii(&text), matches!(c, ' '..='~'), "{text:?}");
+        }
     }
 
     #[test]
