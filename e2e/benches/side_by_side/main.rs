@@ -87,7 +87,8 @@ fn in_process(policy: &Entry) -> Result<f64> {
 fn main() -> Result<()> {
     let (policies, scratch) = (Entry::all()?, Scratch::new()?);
     println!("The median request with a fresh instance, against a module that does nothing");
-    let in_process = policies.iter().map(in_process).collect::<Result<Vec<_>>>()?;
+    let in_process =
+        policies.iter().map(|policy| in_process(policy).map(Some)).collect::<Result<Vec<_>>>()?;
 
     let server = is_installed("policy-server")
         .then(|| policy_server::Server::start(&policies, &scratch))

@@ -10,10 +10,10 @@ const LEFT: f64 = 230.0;
 const PIXELS_PER_UNIT: f64 = 200.0;
 const ROW: usize = 32;
 
-pub(crate) fn write(policies: &[Entry], in_process: &[f64], over_http: &[f64]) -> Result<()> {
+pub(crate) fn write(policies: &[Entry], in_process: &[Option<f64>], over_http: &[Option<f64>]) -> Result<()> {
     let bottom = 60 + ROW * policies.len();
     let mut svg = format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{}" font-family="sans-serif" font-size="12">"#,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="840" height="{}" font-family="sans-serif" font-size="12">"#,
         bottom + 24
     );
     writeln!(svg, r#"<rect width="100%" height="100%" fill="white"/>"#)?;
@@ -41,7 +41,7 @@ pub(crate) fn write(policies: &[Entry], in_process: &[f64], over_http: &[f64]) -
     }
     for (series, (label, colour, ratios)) in [
         ("on policy-server, without lookups", "#1f6feb", over_http),
-        ("in the test host", "#adb5bd", in_process),
+        ("in the test host, with lookups", "#adb5bd", in_process),
     ]
     .into_iter()
     .enumerate()
@@ -51,7 +51,7 @@ pub(crate) fn write(policies: &[Entry], in_process: &[f64], over_http: &[f64]) -
             r#"<rect x="{0}" y="32" width="12" height="12" fill="{colour}"/><text x="{0}" dx="18" y="42">{label}</text>"#,
             230 + 240 * series
         )?;
-        for (row, ratio) in ratios.iter().enumerate() {
+        for (row, ratio) in ratios.iter().enumerate().filter_map(|(row, ratio)| Some((row, (*ratio)?))) {
             let (y, width) = (60 + ROW * row + 13 * series, ratio * PIXELS_PER_UNIT);
             writeln!(svg, r#"<rect x="{LEFT}" y="{y}" width="{width:.0}" height="12" fill="{colour}"/>"#)?;
             writeln!(

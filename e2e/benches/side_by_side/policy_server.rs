@@ -45,14 +45,14 @@ impl Server {
     }
 
     /// Prints each policy's figures, on its requests that make no lookup, and gives the ratios of the medians.
-    pub(crate) fn compare(&self, policies: &[Entry]) -> Result<Vec<f64>> {
+    pub(crate) fn compare(&self, policies: &[Entry]) -> Result<Vec<Option<f64>>> {
         println!(
             "On policy-server, against a module that does nothing: the median, p99, and requests a second on {CONNECTIONS} connections"
         );
         policies.iter().map(|policy| self.compare_one(policy)).collect()
     }
 
-    fn compare_one(&self, policy: &Entry) -> Result<f64> {
+    fn compare_one(&self, policy: &Entry) -> Result<Option<f64>> {
         let (native, path) = (Native(policy.clone()), format!("/validate/{}", policy.name));
         let mut bodies = Vec::new();
         for case in workload(policy)? {
@@ -69,6 +69,10 @@ impl Server {
                 bodies.push(body);
             }
         }
+        if bodies.is_empty() {
+            println!("  {:32}every request makes a lookup", policy.name);
+            return Ok(None);
+        }
         let post = |path: &str, body: &String| self.client.post(path, body).map(drop);
         let [ours, nothing] =
             race(&bodies, [&|body| post(&path, body), &|body| post("/validate/do-nothing", body)])?;
@@ -83,7 +87,7 @@ impl Server {
             self.throughput(&path, &bodies)?,
             self.throughput("/validate/do-nothing", &bodies)?,
         );
-        Ok(ours.ratio_to(&nothing))
+        Ok(Some(ours.ratio_to(&nothing)))
     }
 
     fn throughput(&self, path: &str, bodies: &[String]) -> Result<f64> {

@@ -124,14 +124,7 @@ impl<'a> Json<'a> {
         let mut value = self;
         let mut rest = dotted;
         while value.is_object() {
-            // Comparing each key with the front of the path spares splitting it.
-            let step = value.members().find_map(|(key, member)| match rest.as_bytes().get(key.len()) {
-                None | Some(b'.') => rest
-                    .strip_prefix(key)
-                    .filter(|_| !key.bytes().any(|b| b == b'.'))
-                    .map(|tail| (member, tail)),
-                Some(_) => None,
-            });
+            let step = value.members().find_map(|(key, member)| Some((member, after_field(rest, key)?)));
             let Some((member, tail)) = step else { break };
             let Some(tail) = tail.strip_prefix('.') else { return member };
             (value, rest) = (member, tail);
@@ -207,6 +200,16 @@ pub(crate) fn same_name(left: &[u8], right: &[u8]) -> bool {
             }
             _ => left == right,
         }
+}
+
+/// The rest of a dotted path whose first field is this key. Comparing spares splitting the path.
+#[inline]
+fn after_field<'p>(dotted: &'p str, key: &str) -> Option<&'p str> {
+    let (head, tail) = dotted.as_bytes().split_at_checked(key.len())?;
+    let is_field = matches!(tail, [] | [b'.', ..])
+        && same_name(head, key.as_bytes())
+        && !key.bytes().any(|byte| byte == b'.');
+    if is_field { dotted.get(key.len()..) } else { None }
 }
 
 fn take_value<'a>(tokens: &mut &'a [Token<'a>]) -> Option<Json<'a>> {
