@@ -227,3 +227,20 @@ cases:
       - {base: domain}
       - {base: wildcard}
     expect: {allowed: true, warns: false, hostCalls: 4}
+
+  - name: a selector's unquoted yes and 1.10 are read as Go prints them
+    checked: knative serving v1.23.0
+    settings: {configNetwork: {}, configDomain: {example.com: '', example.org: 'selector: {public: yes, version: 1.10}'}}
+    object: {base: route, with: {metadata: {labels: {public: 'true', version: '1.1'}}}}
+    expect: {allowed: true, mentions: [shop.prod.example.org]}
+
+  - name: a selector's unquoted yes does not match the label yes
+    checked: knative serving v1.23.0
+    settings: {configNetwork: {}, configDomain: {example.com: '', example.org: 'selector: {public: yes}'}}
+    object: {base: route, with: {metadata: {labels: {public: 'yes'}}}}
+    expect: {allowed: true, mentions: [shop.prod.example.com]}
+
+  - name: a selector's octal number is not guessed at
+    deviation: An unquoted number in an unusual form makes a selector unreadable.
+    settings: {configDomain: {example.org: 'selector: {version: 010}'}}
+    expect: {settingsValid: false}

@@ -206,3 +206,16 @@ cases:
   - name: a missing config-network skips the tags
     object: {base: service, with: {spec: {traffic: [{tag: beta, latestRevision: true, percent: 100}]}}}
     expect: {allowed: true, warns: true, mentions: [config-network], hostCalls: 2}
+
+  - name: a Service's creator cannot be edited either
+    checked: knative serving v1.23.0
+    operation: UPDATE
+    object: {base: service, with: {metadata: {annotations: {serving.knative.dev/creator: bob}}}}
+    oldObject: {base: service, with: {metadata: {annotations: {serving.knative.dev/creator: ann}}}}
+    expect: {allowed: false, fields: ['metadata.annotations[serving.knative.dev/creator]'], onlyFields: true}
+
+  - name: a Service's last modifier may change with its template alone
+    operation: UPDATE
+    object: {base: service, with: {metadata: {annotations: {serving.knative.dev/lastModifier: bob}}, spec: {template: {spec: {timeoutSeconds: 30}}}}}
+    oldObject: {base: service, with: {metadata: {annotations: {serving.knative.dev/lastModifier: ann}}}}
+    expect: {allowed: true}

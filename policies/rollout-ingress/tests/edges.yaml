@@ -182,3 +182,8 @@ cases:
   - name: a version is checked even beside an API
     settings: {ingressApiVersion: networking/v1, kubernetesVersion: '1.+19'}
     expect: {settingsValid: false}
+
+  - name: ping-pong does not stand in for the services of a second router
+    checked: argo-rollouts v1.9.1
+    object: {base: alb, with: {spec: {strategy: {canary: {stableService: null, canaryService: null, pingPong: {pingService: ping, pongService: pong}, trafficRouting: {alb: {rootService: web-root}, smi: {}}}}}}}
+    expect: {allowed: false, fields: [spec.strategy.canary.stableService, spec.strategy.canary.canaryService], onlyFields: true}

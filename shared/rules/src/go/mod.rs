@@ -5,9 +5,11 @@ mod json_object;
 mod raw_json;
 mod time;
 mod unmarshal;
+mod yaml_scalar;
 
 pub use duration::parse_duration;
 pub use json_object::decodes_as_object;
 pub use raw_json::{RawJson, UnmarshalError};
 pub use time::{Timestamp, parse_rfc3339};
 pub use unmarshal::{Decoded, GoType};
+pub use yaml_scalar::yaml_scalar_as_text;

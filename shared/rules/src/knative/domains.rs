@@ -8,6 +8,7 @@ use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use super::config::Content;
 use crate::Json;
+use crate::go::yaml_scalar_as_text;
 
 /// Label keys and values, each key once.
 type Selector = Vec<(String, String)>;
@@ -22,7 +23,7 @@ impl Content for Domains {
     fn read(data: Json) -> Result<Self, String> {
         let entries = data.members().filter(|(domain, _)| *domain != "_example").map(|(domain, entry)| {
             let selector = parse_domain_entry(entry.text()).ok_or_else(|| {
-                format!("the entry `{domain}` is neither empty nor a YAML mapping whose `selector` maps labels to plain values")
+                format!("the entry `{domain}` is neither empty nor a YAML mapping whose `selector` maps labels to strings (quote any number)")
             })?;
             Ok((domain.to_owned(), selector))
         });
@@ -59,7 +60,7 @@ pub fn parse_domain_entry(text: &str) -> Option<Vec<(String, String)>> {
         Node::End => return Some(Selector::new()),
         Node::Null => Selector::new(),
         Node::Mapping => nodes.entry()?,
-        Node::Text(_) | Node::Sequence => return None,
+        Node::Plain(_) | Node::Text(_) | Node::Sequence => return None,
     };
     matches!(nodes.next()?, Node::End).then_some(selector)
 }
@@ -74,6 +75,8 @@ fn last_of_each_key(pairs: &[(String, String)]) -> Selector {
 /// The head of a YAML node, or the end of the collection or document around it.
 enum Node<'t> {
     Null,
+    /// A scalar with no quotes and no tag, which may be a boolean or a number.
+    Plain(Cow<'t, str>),
     Text(Cow<'t, str>),
     Mapping,
     Sequence,
@@ -94,6 +97,7 @@ impl<'t> Nodes<'t> {
                 {
                     Node::Null
                 }
+                Event::Scalar(text, ScalarStyle::Plain, _, None) => Node::Plain(text),
                 Event::Scalar(text, ..) => Node::Text(text),
                 Event::MappingStart(..) => Node::Mapping,
                 Event::SequenceStart(..) => Node::Sequence,
@@ -108,9 +112,11 @@ impl<'t> Nodes<'t> {
             match self.next()? {
                 Node::End => return Some(selector),
                 // Go matches the names of fields in any letter case.
-                Node::Text(key) if key.eq_ignore_ascii_case("selector") => selector = self.selector()?,
+                Node::Plain(key) | Node::Text(key) if key.eq_ignore_ascii_case("selector") => {
+                    selector = self.selector()?
+                }
                 // A merge key could bring in a selector.
-                Node::Text(key) if key != "<<" => self.skip_value()?,
+                Node::Plain(key) | Node::Text(key) if key != "<<" => self.skip_value()?,
                 _ => return None,
             }
         }
@@ -126,11 +132,13 @@ impl<'t> Nodes<'t> {
         loop {
             let key = match self.next()? {
                 Node::End => return Some(last_of_each_key(&selector)),
+                Node::Plain(key) => yaml_scalar_as_text(&key)?.to_owned(),
                 Node::Text(key) => key.into_owned(),
                 _ => return None,
             };
             match self.next()? {
                 Node::Null => selector.push((key, String::new())),
+                Node::Plain(value) => selector.push((key, yaml_scalar_as_text(&value)?.to_owned())),
                 Node::Text(value) => selector.push((key, value.into_owned())),
                 _ => return None,
             }
@@ -143,7 +151,7 @@ impl<'t> Nodes<'t> {
             match self.next()? {
                 Node::Mapping | Node::Sequence => depth += 1,
                 Node::End => depth = depth.checked_sub(1)?,
-                Node::Null | Node::Text(_) => {}
+                Node::Null | Node::Plain(_) | Node::Text(_) => {}
             }
             if depth == 0 {
                 return Some(());

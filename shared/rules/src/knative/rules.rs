@@ -29,7 +29,7 @@ rules! {
     AUTOSCALING_ANNOTATION = "knative/autoscaling-annotation", "The object itself has no `autoscaling.knative.dev` annotation.";
     ROLLOUT_DURATION = "knative/rollout-duration", "The rollout duration is a Go duration of whole seconds, and not negative.";
     SERVICE_OWNER = "knative/service-owner", "A Route's `serving.knative.dev/service` label names a Service that owns it.";
-    RECORDED_USER = "knative/recorded-user", "A Route's creator never changes, and its last modifier only with the spec.";
+    RECORDED_USER = "knative/recorded-user", "The creator never changes, and a Route's last modifier only with the spec.";
     TRAFFIC_TOTAL = "knative/traffic-total", "The percents add up to 100.";
     PERCENT_RANGE = "knative/percent-range", "Each percent is from 0 to 100.";
     LATEST_REVISION = "knative/latest-revision", "`latestRevision` is true exactly when there is no `revisionName`.";

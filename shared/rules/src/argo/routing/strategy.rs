@@ -20,8 +20,12 @@ pub(super) fn check(rollout: &Rollout, findings: &mut Findings) {
     }
 }
 
+/// These split traffic between the stable and canary Services, even beside a router that takes turns.
+const ROUTERS_WITHOUT_PING_PONG: [&str; 6] = ["nginx", "smi", "apisix", "ambassador", "appMesh", "traefik"];
+
 fn check_services(rollout: &Rollout, findings: &mut Findings) {
-    let needs_both = rollout.nginx.is_set() || rollout.canary.get("pingPong").is_absent();
+    let needs_both = rollout.canary.get("pingPong").is_absent()
+        || ROUTERS_WITHOUT_PING_PONG.iter().any(|router| rollout.routing.get(router).is_present());
     for field in ["stableService", "canaryService"] {
         if needs_both && rollout.canary.get(field).is_empty() {
             findings

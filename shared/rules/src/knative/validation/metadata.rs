@@ -17,9 +17,9 @@ pub(super) fn check(change: &Change, findings: &mut Findings) {
     check_rollout_duration(route, findings);
     if route.kind == Kind::Route {
         check_service_label(route, findings);
-        if let Some(old) = change.old.filter(|_| !route.has_owners()) {
-            check_recorded_users(route, &old, findings);
-        }
+    }
+    if let Some(old) = change.old.filter(|_| route.kind == Kind::Service || !route.has_owners()) {
+        check_recorded_users(route, &old, findings);
     }
 }
 
@@ -109,9 +109,10 @@ fn check_recorded_users(route: &Route, old: &Route, findings: &mut Findings) {
             .help("keep the stored value");
     };
     if has_changed(CREATOR) {
-        refuse(CREATOR, "the record of who created the Route would be lost");
+        refuse(CREATOR, "the record of who created it would be lost");
     }
-    if has_changed(LAST_MODIFIER) && route.has_spec_of(old) {
+    // Whether a Service's spec changed depends on its template's defaults, which are not known here.
+    if route.kind == Kind::Route && has_changed(LAST_MODIFIER) && route.has_spec_of(old) {
         refuse(LAST_MODIFIER, "the spec is unchanged, so the record of who last changed it would be wrong");
     }
 }
