@@ -322,3 +322,35 @@ cases:
     source: the spec
     settings: {featureGates: {MachineTaintPropagation: 'false'}}
     expect: {settingsValid: false}
+  # Found by comparing with upstream's running code
+  - name: an empty map keeps a v1beta2 block set
+    checked: cluster-api v1.14.0
+    operation: UPDATE
+    object: {base: beta2, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {discovery: {file: {kubeConfig: {user: {authProvider: {config: {}}}}}}}}}}}
+    oldObject: {base: beta2, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {skipPhases: [preflight]}}}}}
+    expect: {allowed: true, warns: false}
+  - name: an auth provider with only an empty config excludes exec
+    checked: cluster-api v1.14.0
+    object: {base: beta2, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {discovery: {file: {kubeConfig: {user: {authProvider: {config: {}}, exec: {command: login}}}}}}}}}}
+    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.joinConfiguration.discovery.file.kubeConfig.user], onlyFields: true}
+  - name: a trim mark needs its space
+    checked: cluster-api v1.14.0
+    object: {base: beta2, with: {spec: {machineNaming: {template: '{{-.cluster.name }}-{{ .random }}'}}}}
+    expect: {allowed: false, fields: [spec.machineNaming.template], onlyFields: true}
+  - name: a number in a template is not an unknown field
+    checked: cluster-api v1.14.0
+    object: {base: beta2, with: {spec: {machineNaming: {template: '{{ .5 }}-{{ .random }}'}}}}
+    expect: {allowed: true}
+  - name: v1.2 tells empty etcd endpoints from absent ones
+    checked: cluster-api v1.2.0-beta.2
+    settings: {release: v1.2}
+    operation: UPDATE
+    object: {base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {etcd: {external: {endpoints: []}}}}}}}
+    oldObject: {base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {etcd: {external: {}}}}}}}
+    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.clusterConfiguration.etcd.external.endpoints], onlyFields: true}
+  - name: empty certificate data keeps a v1beta2 block set
+    checked: cluster-api v1.14.0
+    operation: UPDATE
+    object: {base: beta2, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {discovery: {file: {kubeConfig: {cluster: {certificateAuthorityData: ''}}}}}}}}}
+    oldObject: {base: beta2, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {skipPhases: [preflight]}}}}}
+    expect: {allowed: true, warns: false}

@@ -99,10 +99,16 @@ impl<'t> Action<'t> {
             "" => Err(Unrendered::Empty),
             // The `}}` that was found belongs to a later action.
             body if body.contains("{{") && !may_quote_braces(body) => Err(Unrendered::Unclosed),
-            body if body.starts_with('.') && is_one_word(body) => Err(Unrendered::UnknownField(body)),
+            body if starts_as_field(body) && is_one_word(body) => Err(Unrendered::UnknownField(body)),
             _ => Err(Unrendered::Program),
         }
     }
+}
+
+/// `.5` is a number. `-.name` is a trim mark that lacks its space, and never parses.
+fn starts_as_field(body: &str) -> bool {
+    let name = body.strip_prefix('.').or_else(|| body.strip_prefix("-."));
+    name.is_some_and(|name| !name.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// Cluster API cuts a long name, and ends it with a new random part.

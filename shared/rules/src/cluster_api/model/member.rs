@@ -152,7 +152,7 @@ pub(super) const fn objects(name: &'static str) -> Member {
 }
 
 pub(super) const fn text_map(name: &'static str) -> Member {
-    member(name, Kind::Map(const { &text("") }))
+    member(name, Kind::Map(const { &text("") })).zero_is_set(V1BETA2)
 }
 
 pub(super) const fn block(name: &'static str, members: &'static [Member]) -> Member {

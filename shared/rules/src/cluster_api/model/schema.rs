@@ -202,7 +202,7 @@ const LOCAL_ETCD: Member = optional_block(
 const EXTERNAL_ETCD: Member = optional_block(
     "external",
     &[
-        texts("endpoints").frozen(V1_2).always_written(),
+        texts("endpoints").zero_is_set(V1BETA2.and(V1_2)).frozen(V1_2).always_written(),
         text("caFile").frozen(V1_2).always_written(),
         text("certFile").frozen(V1_2).always_written(),
         text("keyFile").frozen(V1_2).always_written(),
@@ -324,7 +324,8 @@ const KUBECONFIG_CLUSTER: Member = block(
         text("server"),
         text("tlsServerName"),
         flag("insecureSkipTLSVerify"),
-        text("certificateAuthorityData"),
+        // Bytes, which Go holds as a list.
+        text("certificateAuthorityData").zero_is_set(V1BETA2),
         text("proxyURL"),
     ],
 );

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta1"
+	"sigs.k8s.io/cluster-api/api/controlplane/kubeadm/v1beta2"
+	"sigs.k8s.io/cluster-api/controlplane/kubeadm/webhooks/admission"
+	"sigs.k8s.io/cluster-api/controlplane/kubeadm/webhooks/conversion"
+	"sigs.k8s.io/cluster-api/feature"
+)
+
+const (
+	ignitionGate = string(feature.KubeadmBootstrapFormatIgnition)
+	taintGate    = string(feature.MachineTaintPropagation)
+)
+
+// Answer is what upstream's webhooks make of a request.
+type Answer struct {
+	// Why the object never reached the rules: it does not decode or convert.
+	Failure string
+	Crashed bool
+	Causes  []metav1.StatusCause
+	// The object as upstream encodes it, before and after defaulting.
+	Decoded, Defaulted Object
+}
+
+func (a Answer) paths() (paths []string) {
+	for _, cause := range a.Causes {
+		paths = append(paths, cause.Field)
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// ask judges a create, or an update if there is an old object.
+func ask(settings Settings, object, old Object) Answer {
+	object, old = withoutNulls(object), withoutNulls(old)
+	gates := map[string]bool{ignitionGate: true, taintGate: true}
+	for name, isOn := range settings.FeatureGates {
+		gates[name] = isOn
+	}
+	if isLegacy(settings, object) {
+		return askLegacy(gates[ignitionGate], object, old)
+	}
+	check(feature.MutableGates.SetFromMap(gates))
+
+	ctx, webhook := context.Background(), &admission.KubeadmControlPlane{}
+	hub, err := toHub(object)
+	if err != nil {
+		return Answer{Failure: err.Error()}
+	}
+	answer := Answer{Decoded: toObject(hub)}
+	check(webhook.Default(ctx, hub))
+	answer.Defaulted = toObject(hub)
+
+	if old == nil {
+		_, err = webhook.ValidateCreate(ctx, hub)
+	} else {
+		oldHub, failure := toHub(old)
+		if failure != nil {
+			return Answer{Failure: failure.Error()}
+		}
+		check(webhook.Default(ctx, oldHub))
+		_, err = webhook.ValidateUpdate(ctx, oldHub, hub)
+	}
+	if status, isRejection := errors.AsType[*apierrors.StatusError](err); isRejection {
+		answer.Causes = status.ErrStatus.Details.Causes
+	} else {
+		check(err)
+	}
+	return answer
+}
+
+// toHub gives the object as the webhook receives it: converted, sent as JSON, and decoded.
+func toHub(object Object) (*v1beta2.KubeadmControlPlane, error) {
+	sent := encode(object)
+	if isV1beta1(object) {
+		var spoke v1beta1.KubeadmControlPlane
+		var converted v1beta2.KubeadmControlPlane
+		if err := json.Unmarshal(sent, &spoke); err != nil {
+			return nil, err
+		}
+		if err := conversion.ConvertKubeadmControlPlaneV1Beta1ToHub(context.Background(), &spoke, &converted); err != nil {
+			return nil, err
+		}
+		sent = encode(&converted)
+	}
+	var hub v1beta2.KubeadmControlPlane
+	return &hub, json.Unmarshal(sent, &hub)
+}
+
+func isV1beta1(object Object) bool {
+	return object["apiVersion"] == group+"/v1beta1"
+}
