@@ -7,6 +7,9 @@ XTASK := cargo run --quiet --locked --package xtask --
 FOR_WASM := flags=$$(scripts/wasm-rustflags) && CARGO_TARGET_WASM32_WASIP1_RUSTFLAGS="$$flags"
 export PATH := $(PATH):$(CURDIR)/.tools/programs/bin
 
+# Upstream's packages are large, and compile much sooner unoptimised.
+oracles lint-oracles: export GOFLAGS := '-gcflags=all=-N -l -dwarf=false' '-ldflags=-s -w' -buildvcs=false
+
 # The CRDs of Kubewarden and the add-ons, which are not part of this repository.
 CRDS ?= ../shared/crds
 
@@ -70,7 +73,7 @@ lint: ## Check formatting and lints
 
 lint-oracles: ## Check the Go oracles, which downloads and compiles upstream's packages
 	test -z "$$(gofmt -l e2e/oracles)"
-	for oracle in e2e/oracles/*/; do go -C "$$oracle" vet ./... || exit; done
+	for module in $$(find e2e/oracles -name go.mod); do go -C "$${module%/*}" vet ./... || exit; done
 
 generate: tools ## Rewrite the generated files
 	$(BIN)/xtask generate

@@ -36,8 +36,10 @@ impl Times {
     }
 }
 
+type Contestant<'c, T> = &'c dyn Fn(&T) -> Result<()>;
+
 /// Runs the contestants in turn on each input, so that noise falls on all alike.
-fn race<T, const N: usize>(inputs: &[T], contestants: [&dyn Fn(&T) -> Result<()>; N]) -> Result<[Times; N]> {
+fn race<T, const N: usize>(inputs: &[T], contestants: [Contestant<T>; N]) -> Result<[Times; N]> {
     let mut times = [const { Times(Vec::new()) }; N];
     for input in inputs.iter().cycle().take(SAMPLES) {
         for (contestant, Times(times)) in contestants.iter().zip(&mut times) {
@@ -93,13 +95,10 @@ fn main() -> Result<()> {
     let server = is_installed("policy-server")
         .then(|| policy_server::Server::start(&policies, &scratch))
         .transpose()?;
-    let over_http = match &server {
-        Some(server) => server.compare(&policies)?,
-        None => {
-            println!("policy-server is not on PATH, so nothing was measured over HTTP");
-            Vec::new()
-        }
-    };
+    let over_http = server.as_ref().map(|server| server.compare(&policies)).transpose()?.unwrap_or_default();
+    if server.is_none() {
+        println!("policy-server is not on PATH, so nothing was measured over HTTP");
+    }
     if is_installed("opa") {
         opa::compare(server.as_ref(), &scratch)?;
     } else {

@@ -354,3 +354,6 @@ cases:
     object: {base: beta2, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {discovery: {file: {kubeConfig: {cluster: {certificateAuthorityData: ''}}}}}}}}}
     oldObject: {base: beta2, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {skipPhases: [preflight]}}}}}
     expect: {allowed: true, warns: false}
+  - name: a version that the rules do not know does not pass in silence
+    object: {base: beta1, with: {apiVersion: controlplane.cluster.x-k8s.io/v1alpha4, spec: {replicas: 2}}}
+    expect: {allowed: true, warns: true, fields: [apiVersion]}

@@ -28,5 +28,6 @@ rules! {
     COREDNS_MIGRATION = "kubeadm/coredns-migration", "An update moves CoreDNS only upwards, between versions whose Corefile Cluster API can migrate.";
     FROZEN_FIELD = "kubeadm/frozen-field", "An update changes no frozen field, and removes no block that must be kept.";
     SCALE_TARGET = "kubeadm/scale-target", "The control plane that is scaled to an even number exists. `onMissingReference` decides if it does not.";
+    API_VERSION = "kubeadm/api-version", "Never rejects. Warns that an object in a version other than v1beta1 or v1beta2 is not checked.";
     RELEASE = "kubeadm/release", "Never rejects. Warns that a v1beta2 object gets the v1.14 rules in spite of `release: v1.2`.";
 }

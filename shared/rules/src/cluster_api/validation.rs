@@ -11,8 +11,16 @@ pub fn validate(request: &Request, options: &Options, findings: &mut Findings) {
     if !request.is_for(GROUP, KIND) {
         return;
     }
-    let Some(dialect) = Dialect::of(request.kind.version, options.release) else { return };
     let Some(write) = request.write(findings) else { return };
+    let Some(dialect) = Dialect::of(request.kind.version, options.release) else {
+        return findings
+            .not_checked(
+                &rules::API_VERSION,
+                &Path::new("apiVersion"),
+                "the rules know only v1beta1 and v1beta2",
+            )
+            .help("write the object in one of them");
+    };
     if dialect.release() != options.release {
         findings
             .risky(
