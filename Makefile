@@ -67,12 +67,12 @@ lint: ## Check formatting and lints
 	$(FOR_WASM) cargo clippy --locked \
 		--target wasm32-wasip1 $(patsubst policies/%,--package tidegate-%,$(wildcard policies/*)) -- --deny warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --all-targets -- --deny warnings
+	unformatted=$$(gofmt -l e2e/oracles) && test -z "$$unformatted"
 	shellcheck .ci/run scripts/*
 	actionlint
 	helm lint --quiet charts/tidegate
 
-lint-oracles: ## Check the Go oracles, which downloads and compiles upstream's packages
-	test -z "$$(gofmt -l e2e/oracles)"
+lint-oracles: ## Vet the Go oracles, which compiles upstream's packages
 	for module in $$(find e2e/oracles -name go.mod); do go -C "$${module%/*}" vet ./... || exit; done
 
 generate: tools ## Rewrite the generated files

@@ -2,14 +2,14 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","namespace":"knative-serving","name":"config-domain","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","field_masks":["data"],"namespace":"knative-serving","disable_cache":false,"name":"config-domain"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-domain\",\"namespace\":\"knative-serving\"},\"data\":{\"example.com\":\"\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","namespace":"prod","name":"product-recommendations-for-returning-customers-in-europe-v2","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","field_masks":["metadata"],"namespace":"prod","disable_cache":false,"name":"product-recommendations-for-returning-customers-in-europe-v2"}
   response:
     type: Error
     message: >-
@@ -18,7 +18,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","namespace":"knative-serving","name":"config-network","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","field_masks":["data"],"namespace":"knative-serving","disable_cache":false,"name":"config-network"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-network\",\"namespace\":\"knative-serving\"},\"data\":{\"external-domain-tls\":\"Enabled\",\"http-protocol\":\"Redirected\",\"domain-template\":\"{{.Name}}-{{.Namespace}}.{{.Domain}}\"}}"

@@ -2,21 +2,21 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","namespace":"knative-serving","name":"config-domain","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","field_masks":["data"],"namespace":"knative-serving","disable_cache":false,"name":"config-domain"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-domain\",\"namespace\":\"knative-serving\"},\"data\":{\"example.com\":\"\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","namespace":"prod","name":"shop","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","field_masks":["metadata"],"namespace":"prod","disable_cache":false,"name":"shop"}
   response:
     type: Error
     message: Cannot find v1/Service named 'shop' inside of namespace 'Some("prod")'
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","namespace":"knative-serving","name":"config-network","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","field_masks":["data"],"namespace":"knative-serving","disable_cache":false,"name":"config-network"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-network\",\"namespace\":\"knative-serving\"},\"data\":{\"ingress-class\":\"kourier.ingress.networking.knative.dev\"}}"

@@ -2,35 +2,35 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Revision","namespace":"prod","name":"shop-00001","disable_cache":false,"field_masks":["status.conditions.type","status.conditions.status"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Revision","field_masks":["status.conditions.type","status.conditions.status"],"namespace":"prod","disable_cache":false,"name":"shop-00001"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"serving.knative.dev/v1\",\"kind\":\"Revision\",\"metadata\":{\"name\":\"shop-00001\",\"namespace\":\"prod\",\"generation\":1,\"labels\":{\"serving.knative.dev/configuration\":\"shop\",\"serving.knative.dev/service\":\"shop\"}},\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}]}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Configuration","namespace":"prod","name":"shop","disable_cache":false,"field_masks":["status.conditions.type","status.conditions.status","status.latestReadyRevisionName"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Configuration","field_masks":["status.conditions.type","status.conditions.status","status.latestReadyRevisionName"],"namespace":"prod","disable_cache":false,"name":"shop"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"serving.knative.dev/v1\",\"kind\":\"Configuration\",\"metadata\":{\"name\":\"shop\",\"namespace\":\"prod\",\"generation\":1},\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}],\"latestReadyRevisionName\":\"shop-00001\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","namespace":"prod","name":"shop","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","field_masks":["metadata"],"namespace":"prod","disable_cache":false,"name":"shop"}
   response:
     type: Error
     message: Cannot find v1/Service named 'shop' inside of namespace 'Some("prod")'
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","namespace":"knative-serving","name":"config-network","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","field_masks":["data"],"namespace":"knative-serving","disable_cache":false,"name":"config-network"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-network\",\"namespace\":\"knative-serving\"},\"data\":{\"ingress-class\":\"kourier.ingress.networking.knative.dev\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","namespace":"prod","name":"canary-shop","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","field_masks":["metadata"],"namespace":"prod","disable_cache":false,"name":"canary-shop"}
   response:
     type: Error
     message: Cannot find v1/Service named 'canary-shop' inside of namespace 'Some("prod")'

@@ -2,21 +2,21 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Configuration","namespace":"prod","name":"shop","disable_cache":false,"field_masks":["status.conditions.type","status.conditions.status","status.latestReadyRevisionName"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Configuration","field_masks":["status.conditions.type","status.conditions.status","status.latestReadyRevisionName"],"namespace":"prod","disable_cache":false,"name":"shop"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"serving.knative.dev/v1\",\"kind\":\"Configuration\",\"metadata\":{\"name\":\"shop\",\"namespace\":\"prod\",\"generation\":1},\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}],\"latestReadyRevisionName\":\"shop-00001\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Revision","namespace":"prod","name":"shop-00001","disable_cache":false,"field_masks":["status.conditions.type","status.conditions.status"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Revision","field_masks":["status.conditions.type","status.conditions.status"],"namespace":"prod","disable_cache":false,"name":"shop-00001"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"serving.knative.dev/v1\",\"kind\":\"Revision\",\"metadata\":{\"name\":\"shop-00001\",\"namespace\":\"prod\",\"generation\":1,\"labels\":{\"serving.knative.dev/configuration\":\"shop\",\"serving.knative.dev/service\":\"shop\"}},\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}]}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Revision","namespace":"prod","name":"shop-00009","disable_cache":false,"field_masks":["status.conditions.type","status.conditions.status"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Revision","field_masks":["status.conditions.type","status.conditions.status"],"namespace":"prod","disable_cache":false,"name":"shop-00009"}
   response:
     type: Error
     message: >-
@@ -25,7 +25,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","namespace":"prod","name":"shop","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","field_masks":["metadata"],"namespace":"prod","disable_cache":false,"name":"shop"}
   response:
     type: Error
     message: Cannot find v1/Service named 'shop' inside of namespace 'Some("prod")'

@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"controlplane.cluster.x-k8s.io/v1beta2","kind":"KubeadmControlPlane","namespace":"clusters","name":"prod-control-plane","disable_cache":false,"field_masks":["spec.kubeadmConfigSpec.clusterConfiguration.etcd.external"]}
+    {"api_version":"controlplane.cluster.x-k8s.io/v1beta2","kind":"KubeadmControlPlane","field_masks":["spec.kubeadmConfigSpec.clusterConfiguration.etcd.external"],"namespace":"clusters","disable_cache":false,"name":"prod-control-plane"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"controlplane.cluster.x-k8s.io/v1beta2\",\"kind\":\"KubeadmControlPlane\",\"metadata\":{\"name\":\"prod-control-plane\",\"namespace\":\"clusters\"},\"spec\":{\"kubeadmConfigSpec\":{\"clusterConfiguration\":{}}}}"

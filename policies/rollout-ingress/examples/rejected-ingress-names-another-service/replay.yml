@@ -2,21 +2,21 @@
 - type: Exchange
   request: |
     !KubernetesListResourceNamespace
-    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","namespace":"shop","field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"]}
+    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"],"namespace":"shop"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"argoproj.io/v1alpha1\",\"kind\":\"RolloutList\",\"metadata\":{},\"items\":[]}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.k8s.io/v1","kind":"Ingress","namespace":"shop","name":"public","disable_cache":false,"field_masks":["spec.rules"]}
+    {"api_version":"networking.k8s.io/v1","kind":"Ingress","field_masks":["spec.rules"],"namespace":"shop","disable_cache":false,"name":"public"}
   response:
     type: Success
     payload: "{\"apiVersion\":\"networking.k8s.io/v1\",\"kind\":\"Ingress\",\"metadata\":{\"name\":\"public\",\"namespace\":\"shop\"},\"spec\":{\"rules\":[{\"host\":\"shop.example.com\",\"http\":{\"paths\":[{\"path\":\"/\",\"pathType\":\"Prefix\",\"backend\":{\"service\":{\"name\":\"web\",\"port\":{\"number\":80}}}}]}}]}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.k8s.io/v1","kind":"Ingress","namespace":"shop","name":"web-public-canary","disable_cache":false,"field_masks":["spec.rules"]}
+    {"api_version":"networking.k8s.io/v1","kind":"Ingress","field_masks":["spec.rules"],"namespace":"shop","disable_cache":false,"name":"web-public-canary"}
   response:
     type: Error
     message: >-
