@@ -50,8 +50,8 @@ push: dist ## Push the modules [REGISTRY=host/path KEY=cosign.key PLAIN_HTTP=1]
 
 bench: dist ## Run the benchmarks
 	@$(FOR_WASM) $(XTASK) baseline
-	cargo bench $(CARGO_FLAGS) --profile dev --bench side_by_side --bench large_requests --bench worst_requests
-	cargo bench --locked --package tidegate
+	cargo build --release --locked --package tidegate --target-dir target
+	cargo bench $(CARGO_FLAGS) --profile dev --no-fail-fast --bench '*'
 
 oracles: tools dist ## Compare with upstream's Go code
 	scripts/compare-with-upstream $(BIN)/tidegate-e2e

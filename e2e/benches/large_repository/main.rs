@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
+use tidegate_e2e::in_repository;
 
 /// Ten objects of one team, of which policies match six. `TEAM` makes the names unique.
 const APP: &str = include_str!("app.yaml");
@@ -47,10 +48,11 @@ fn measure(command: &[&str], folder: &Path) -> Result<(Duration, u64, String)> {
 }
 
 fn main() -> Result<()> {
+    let tidegate = in_repository("target/release/tidegate").display().to_string();
     let mut times = Vec::new();
     for objects in [5_000, 50_000] {
         let folder = repository(objects)?;
-        let (time, memory, summary) = measure(&[env!("CARGO_BIN_EXE_tidegate"), "check"], folder.path())?;
+        let (time, memory, summary) = measure(&[&tidegate, "check"], folder.path())?;
         println!("tidegate     {objects:6} objects {time:8.2?} {memory:4} MiB  {summary}");
         ensure!(time < Duration::from_secs(5) && memory < 500, "over the budget of 5 s and 500 MiB");
         times.push(time);
