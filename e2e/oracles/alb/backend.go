@@ -6,13 +6,15 @@ import (
 	networking "k8s.io/api/networking/v1"
 	"sigs.k8s.io/aws-load-balancer-controller/v3/pkg/annotations"
 	"sigs.k8s.io/aws-load-balancer-controller/v3/pkg/ingress"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 var builder = ingress.NewDefaultEnhancedBackendBuilder(nil, annotations.NewSuffixAnnotationParser(prefix), nil, true, true)
 
 // buildBackend shows upstream one annotation at a time, since it stops at the first fault.
-func buildBackend(c *tableCase) bool {
-	sent := must(convert[networking.Ingress](c.Object))
+func buildBackend(c *Case) bool {
+	sent := As[networking.Ingress](c.Object)
 	var fields []string
 	for key, text := range sent.Annotations {
 		alone := sent.DeepCopy()
@@ -26,7 +28,7 @@ func buildBackend(c *tableCase) bool {
 			}
 		}
 	}
-	c.Expect = faultsAt(fields)
+	c.Expect = FaultsAt(fields)
 	return true
 }
 

@@ -5,26 +5,28 @@ import (
 
 	ingressutil "github.com/argoproj/argo-rollouts/utils/ingress"
 	networking "k8s.io/api/networking/v1"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
-func ingressWithRecords() tableCase {
-	annotations := object{}
-	if chance(80) {
+func ingressWithRecords() Case {
+	annotations := Object{}
+	if Chance(80) {
 		annotations[ingressutil.ManagedAnnotations] = record()
 	}
-	if chance(40) {
+	if Chance(40) {
 		annotations[ingressutil.ManagedActionsAnnotation] = joined(func() string {
-			return mostly(pick("a:k", "b:l", " a: k"), "", ":", "a", "a:", "a:k:l", " ")
+			return Mostly(Pick("a:k", "b:l", " a: k"), "", ":", "a", "a:", "a:k:l", " ")
 		})
 	}
-	return tableCase{Settings: object{"strictLegacyRecord": true}, Object: object{
+	return Case{Settings: Object{"strictLegacyRecord": true}, Object: Object{
 		"apiVersion": "networking.k8s.io/v1", "kind": "Ingress",
-		"metadata": object{"name": "shop", "namespace": "prod", "annotations": annotations},
+		"metadata": Object{"name": "shop", "namespace": "prod", "annotations": annotations},
 	}}
 }
 
 func joined(item func() string) string {
-	items := make([]string, dice.IntN(4))
+	items := make([]string, Dice.IntN(4))
 	for i := range items {
 		items[i] = item()
 	}
@@ -33,17 +35,17 @@ func joined(item func() string) string {
 
 func record() string {
 	key := func() string {
-		return mostly(pick(`"k"`, `"l"`), `null`, `""`, `1`, `true`, `[]`, `{}`, `"\ud800"`, `"\x"`, "\"\t\"", `'k'`, `"\u0000"`)
+		return Mostly(Pick(`"k"`, `"l"`), `null`, `""`, `1`, `true`, `[]`, `{}`, `"\ud800"`, `"\x"`, "\"\t\"", `'k'`, `"\u0000"`)
 	}
 	text := "{" + joined(func() string {
-		return mostly(pick(`"a"`, `"b"`), `""`, `"\udc00"`, `a`, `1`) + mostly(":", " :\n") +
-			mostly("["+joined(key)+"]", `null`, `"k"`, `{}`, `0`, `false`)
+		return Mostly(Pick(`"a"`, `"b"`), `""`, `"\udc00"`, `a`, `1`) + Mostly(":", " :\n") +
+			Mostly("["+joined(key)+"]", `null`, `"k"`, `{}`, `0`, `false`)
 	}) + "}"
-	return mostly(text, "", " ", "null", " null\n", "[]", `""`, "a:k", text+text, text+",", "\ufeff"+text, "\r\n"+text+"\t", "\f"+text, text[:len(text)-1])
+	return Mostly(text, "", " ", "null", " null\n", "[]", `""`, "a:k", text+text, text+",", "\ufeff"+text, "\r\n"+text+"\t", "\f"+text, text[:len(text)-1])
 }
 
-func readRecords(c *tableCase) bool {
-	annotations := must(convert[networking.Ingress](c.Object)).Annotations
+func readRecords(c *Case) bool {
+	annotations := As[networking.Ingress](c.Object).Annotations
 	var fields []string
 	claims, err := ingressutil.NewManagedALBAnnotations(annotations[ingressutil.ManagedAnnotations])
 	if err == nil && claims == nil {
@@ -56,6 +58,6 @@ func readRecords(c *tableCase) bool {
 	if err != nil && c.Settings["strictLegacyRecord"] == true {
 		fields = append(fields, "metadata.annotations["+ingressutil.ManagedActionsAnnotation+"]")
 	}
-	c.Expect = faultsAt(fields)
+	c.Expect = FaultsAt(fields)
 	return true
 }

@@ -14,11 +14,13 @@ import (
 	networking "k8s.io/api/networking/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	apiversion "k8s.io/apimachinery/pkg/version"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
-func validate(c *tableCase) bool {
+func validate(c *Case) bool {
 	// The controller encodes a Rollout again before it looks, which drops empty lists.
-	rollout := must(convert[*v1alpha1.Rollout](must(convert[*v1alpha1.Rollout](c.Object))))
+	rollout := As[*v1alpha1.Rollout](As[*v1alpha1.Rollout](c.Object))
 	var fields []string
 	for _, fault := range validation.ValidateRolloutStrategyCanary(rollout, field.NewPath("spec", "strategy", "canary")) {
 		fields = append(fields, fault.Field)
@@ -29,7 +31,7 @@ func validate(c *tableCase) bool {
 	if rollout.Spec.Strategy.Canary.TrafficRouting.ALB != nil && len(nginx) > 0 && strings.Contains(nginx[0], "stableIngress") {
 		c.Deviation = "With both routers, the nginx Ingresses are checked too."
 	}
-	c.Expect = faultsAt(append(fields, nginx...))
+	c.Expect = FaultsAt(append(fields, nginx...))
 	return true
 }
 
@@ -79,16 +81,16 @@ func referenceFaults(rollout *v1alpha1.Rollout, single string, list []string, in
 }
 
 // ingressesOf gives the Ingresses of the API that the controller would pick.
-func ingressesOf(c *tableCase) map[string]*ingressutil.Ingress {
-	settings := must(convert[struct{ IngressAPIVersion, KubernetesVersion string }](c.Settings))
-	mode := must(ingressutil.DetermineIngressMode(settings.IngressAPIVersion, server(cmp.Or(settings.KubernetesVersion, "1.34"))))
+func ingressesOf(c *Case) map[string]*ingressutil.Ingress {
+	settings := As[struct{ IngressAPIVersion, KubernetesVersion string }](c.Settings)
+	mode := Must(ingressutil.DetermineIngressMode(settings.IngressAPIVersion, server(cmp.Or(settings.KubernetesVersion, "1.34"))))
 	found := map[string]*ingressutil.Ingress{}
 	for _, stored := range c.Cluster {
 		var ingress *ingressutil.Ingress
 		if stored["apiVersion"] == "extensions/v1beta1" {
-			ingress = ingressutil.NewLegacyIngress(must(convert[*extensions.Ingress](stored)))
+			ingress = ingressutil.NewLegacyIngress(As[*extensions.Ingress](stored))
 		} else {
-			ingress = ingressutil.NewIngress(must(convert[*networking.Ingress](stored)))
+			ingress = ingressutil.NewIngress(As[*networking.Ingress](stored))
 		}
 		if ingress.Mode() == mode {
 			found[ingress.GetName()] = ingress

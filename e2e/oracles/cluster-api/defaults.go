@@ -1,11 +1,15 @@
 package main
 
-import "reflect"
+import (
+	"reflect"
+
+	. "tidegate/e2e/oracles/oracle"
+)
 
 // expectDefaults expects the changes that defaulting made, and not those of decoding and encoding.
 func expectDefaults(c *Case) bool {
 	answer := ask(c.Settings, c.Object, nil)
-	c.Expect = Expect{Allowed: true, Patch: Object{}}
+	c.Expect = Expect{Allowed: new(true), Patch: Object{}}
 	applyDefaults(answer, c.Object, c.Expect.Patch)
 	return answer.Failure == ""
 }
@@ -20,8 +24,8 @@ func applyDefaults(answer Answer, sent, target Object) {
 	})
 }
 
-func defaultedSpec(settings Settings, object Object) any {
-	defaulted := toObject(object)
+func defaultedSpec(settings, object Object) any {
+	defaulted := As[Object](object)
 	applyDefaults(ask(settings, object, nil), object, defaulted)
 	return defaulted["spec"]
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 // excuseFor tells why the policy does not report this error of upstream's, if it does not.
@@ -57,7 +59,7 @@ func addOwnErrors(c *Case) {
 
 // withOnlyTimeoutsSaved cuts the conversion annotation down to what the policy reads of it.
 func withOnlyTimeoutsSaved(object Object) Object {
-	object = toObject(object)
+	object = As[Object](object)
 	annotations, _ := get(object, "metadata.annotations").(Object)
 	text, isSaved := annotations[conversionAnnotation].(string)
 	if !isSaved {

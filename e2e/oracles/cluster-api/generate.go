@@ -1,8 +1,9 @@
 package main
 
 import (
-	"math/rand/v2"
 	"strings"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 const (
@@ -38,46 +39,45 @@ var defaultsTopic = []string{
 }
 
 type generator struct {
-	random *rand.Rand
 	schema Schema
 	// The paths that this case's edits choose from.
 	paths []string
 }
 
-func generate(random *rand.Rand, isForDefaults bool) Case {
-	c := Case{Operation: "CREATE"}
-	g := generator{random: random, schema: v1beta1Schema}
-	switch random.IntN(3) {
+func generate(isForDefaults bool) Case {
+	c := Case{Settings: Object{}}
+	g := generator{schema: v1beta1Schema}
+	switch Dice.IntN(3) {
 	case 0:
 		g.schema, c.Object = v1beta2Schema, minimal("v1beta2")
 	case 1:
 		c.Object = minimal("v1beta1")
 	default:
-		c.Settings.Release, c.Object = "v1.2", minimal("v1beta1")
+		c.Settings["release"], c.Object = "v1.2", minimal("v1beta1")
 	}
 	switch {
 	case isForDefaults:
 		g.paths = g.schema.matching(defaultsTopic)
-	case oneIn(random, 3):
+	case OneIn(3):
 		g.paths = g.schema.paths
 	default:
-		topic := pick(random, topics...)
+		topic := Pick(topics...)
 		g.paths = g.schema.matching(topic)
-		if topic[0] == "files" && oneIn(random, 2) {
+		if topic[0] == "files" && OneIn(2) {
 			set(c.Object, config+".format", "ignition")
 		}
 	}
-	if !isForDefaults && oneIn(random, 4) {
-		c.Settings.FeatureGates = map[string]bool{ignitionGate: oneIn(random, 3), taintGate: oneIn(random, 3)}
+	if !isForDefaults && OneIn(4) {
+		c.Settings["featureGates"] = Object{ignitionGate: OneIn(3), taintGate: OneIn(3)}
 	}
 
-	if oneIn(random, 3) {
-		c.Object = g.edited(c.Object, 1+random.IntN(4))
+	if OneIn(3) {
+		c.Object = g.edited(c.Object, 1+Dice.IntN(4))
 		return c
 	}
 	c.Operation, c.OldObject = "UPDATE", g.stored(c)
-	c.Object = g.edited(c.OldObject, pick(random, 0, 1, 1, 1, 1, 2, 2, 3))
-	if oneIn(random, 3) {
+	c.Object = g.edited(c.OldObject, Pick(0, 1, 1, 1, 1, 2, 2, 3))
+	if OneIn(3) {
 		g.removeOne(c.Object)
 	}
 	g.annotate(&c)
@@ -102,9 +102,9 @@ func minimal(version string) Object {
 // stored gives an old object. Most are valid, so that the update decides the verdict. All of them decode,
 // and name their machine template.
 func (g generator) stored(c Case) Object {
-	mayBeInvalid := oneIn(g.random, 8)
+	mayBeInvalid := OneIn(8)
 	for {
-		old := g.edited(c.Object, 1+g.random.IntN(3))
+		old := g.edited(c.Object, 1+Dice.IntN(3))
 		answer := ask(c.Settings, old, nil)
 		template := textAt(old, pathIn(old, v1beta2Ref+".name"))
 		if answer.Failure == "" && template != "" && (mayBeInvalid || len(answer.Causes) == 0) {
@@ -114,17 +114,17 @@ func (g generator) stored(c Case) Object {
 }
 
 func (g generator) edited(object Object, edits int) Object {
-	object = toObject(object)
+	object = As[Object](object)
 	for range edits {
-		path := pick(g.random, g.paths...)
+		path := Pick(g.paths...)
 		// Setting a field again finds the spellings that are no change, such as `5m` and `300s`.
-		if present := g.present(object); len(present) > 0 && oneIn(g.random, 5) {
-			path = pick(g.random, present...)
+		if present := g.present(object); len(present) > 0 && OneIn(5) {
+			path = Pick(present...)
 		}
-		if oneIn(g.random, 25) {
+		if OneIn(25) {
 			set(object, path, nil)
 		} else {
-			set(object, path, valueFor(g.random, path, g.schema.types[path]))
+			set(object, path, valueFor(path, g.schema.types[path]))
 		}
 	}
 	return object
@@ -132,7 +132,7 @@ func (g generator) edited(object Object, edits int) Object {
 
 func (g generator) removeOne(object Object) {
 	if present := g.present(object); len(present) > 0 {
-		remove(object, pick(g.random, present...))
+		remove(object, Pick(present...))
 	}
 }
 
@@ -149,22 +149,22 @@ func (g generator) present(object Object) (paths []string) {
 
 // annotate adds the metadata that rules for updates read.
 func (g generator) annotate(c *Case) {
-	switch g.random.IntN(16) {
+	switch Dice.IntN(16) {
 	case 0:
-		set(c.Object, "metadata.annotations", Object{group + "/skip-coredns": pick(g.random, "", "false")})
+		set(c.Object, "metadata.annotations", Object{group + "/skip-coredns": Pick("", "false")})
 	case 1:
 		set(c.OldObject, "metadata.deletionTimestamp", "2030-01-01T00:00:00Z")
 		set(c.Object, "metadata.deletionTimestamp", "2030-01-01T00:00:00Z")
 	case 2, 3:
 		saved := Object{}
-		for range 1 + g.random.IntN(2) {
-			path := pick(g.random, v1beta2Schema.matching([]string{"timeouts", "discoverySeconds", "strict"})...)
-			set(saved, path, valueFor(g.random, path, v1beta2Schema.types[path]))
+		for range 1 + Dice.IntN(2) {
+			path := Pick(v1beta2Schema.matching([]string{"timeouts", "discoverySeconds", "strict"})...)
+			set(saved, path, valueFor(path, v1beta2Schema.types[path]))
 		}
 		annotations := Object{conversionAnnotation: string(encode(saved))}
 		set(c.OldObject, "metadata.annotations", annotations)
-		if !oneIn(g.random, 3) {
-			set(c.Object, "metadata.annotations", pick(g.random, annotations, annotations, Object{conversionAnnotation: "{"}))
+		if !OneIn(3) {
+			set(c.Object, "metadata.annotations", Pick(annotations, annotations, Object{conversionAnnotation: "{"}))
 		}
 	}
 }

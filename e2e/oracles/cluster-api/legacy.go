@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"sync"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 // A Go program holds one version of a module, so v1.2 answers from a process of its own. It ends with its input.
@@ -12,20 +14,20 @@ var legacyProcess = sync.OnceValues(func() (*json.Encoder, *json.Decoder) {
 	command := exec.Command("go", "run", "-C", "v1.2", ".")
 	command.Stderr = os.Stderr
 	questions, err := command.StdinPipe()
-	check(err)
+	Check(err)
 	answers, err := command.StdoutPipe()
-	check(err)
-	check(command.Start())
+	Check(err)
+	Check(command.Start())
 	return json.NewEncoder(questions), json.NewDecoder(answers)
 })
 
-func isLegacy(settings Settings, object Object) bool {
-	return settings.Release == "v1.2" && isV1beta1(object)
+func isLegacy(settings, object Object) bool {
+	return settings["release"] == "v1.2" && isV1beta1(object)
 }
 
 func askLegacy(hasIgnition bool, object, old Object) (answer Answer) {
 	questions, answers := legacyProcess()
-	check(questions.Encode(Object{"HasIgnition": hasIgnition, "Object": object, "Old": old}))
-	check(answers.Decode(&answer))
+	Check(questions.Encode(Object{"HasIgnition": hasIgnition, "Object": object, "Old": old}))
+	Check(answers.Decode(&answer))
 	return answer
 }

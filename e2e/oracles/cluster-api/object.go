@@ -5,10 +5,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
-)
 
-// Object is untyped JSON, which keeps the spellings that a Go struct would merge, such as `""` and absent.
-type Object = map[string]any
+	. "tidegate/e2e/oracles/oracle"
+)
 
 func get(object Object, path string) any {
 	var value any = object
@@ -70,13 +69,5 @@ func withoutNulls(object Object) Object {
 }
 
 func encode(value any) []byte {
-	text, err := json.Marshal(value)
-	check(err)
-	return text
-}
-
-// toObject gives a deep copy.
-func toObject(value any) (object Object) {
-	check(json.Unmarshal(encode(value), &object))
-	return object
+	return Must(json.Marshal(value))
 }

@@ -1,6 +1,10 @@
 package main
 
-import "strings"
+import (
+	"strings"
+
+	. "tidegate/e2e/oracles/oracle"
+)
 
 const (
 	v1beta2Ref = "spec.machineTemplate.spec.infrastructureRef"

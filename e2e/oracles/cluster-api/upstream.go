@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,6 +14,8 @@ import (
 	"sigs.k8s.io/cluster-api/controlplane/kubeadm/webhooks/admission"
 	"sigs.k8s.io/cluster-api/controlplane/kubeadm/webhooks/conversion"
 	"sigs.k8s.io/cluster-api/feature"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 const (
@@ -39,25 +42,23 @@ func (a Answer) paths() (paths []string) {
 }
 
 // ask judges a create, or an update if there is an old object.
-func ask(settings Settings, object, old Object) Answer {
+func ask(settings, object, old Object) Answer {
 	object, old = withoutNulls(object), withoutNulls(old)
 	gates := map[string]bool{ignitionGate: true, taintGate: true}
-	for name, isOn := range settings.FeatureGates {
-		gates[name] = isOn
-	}
+	maps.Copy(gates, As[map[string]bool](settings["featureGates"]))
 	if isLegacy(settings, object) {
 		return askLegacy(gates[ignitionGate], object, old)
 	}
-	check(feature.MutableGates.SetFromMap(gates))
+	Check(feature.MutableGates.SetFromMap(gates))
 
 	ctx, webhook := context.Background(), &admission.KubeadmControlPlane{}
 	hub, err := toHub(object)
 	if err != nil {
 		return Answer{Failure: err.Error()}
 	}
-	answer := Answer{Decoded: toObject(hub)}
-	check(webhook.Default(ctx, hub))
-	answer.Defaulted = toObject(hub)
+	answer := Answer{Decoded: As[Object](hub)}
+	Check(webhook.Default(ctx, hub))
+	answer.Defaulted = As[Object](hub)
 
 	if old == nil {
 		_, err = webhook.ValidateCreate(ctx, hub)
@@ -66,13 +67,13 @@ func ask(settings Settings, object, old Object) Answer {
 		if failure != nil {
 			return Answer{Failure: failure.Error()}
 		}
-		check(webhook.Default(ctx, oldHub))
+		Check(webhook.Default(ctx, oldHub))
 		_, err = webhook.ValidateUpdate(ctx, oldHub, hub)
 	}
 	if status, isRejection := errors.AsType[*apierrors.StatusError](err); isRejection {
 		answer.Causes = status.ErrStatus.Details.Causes
 	} else {
-		check(err)
+		Check(err)
 	}
 	return answer
 }

@@ -2,85 +2,78 @@ package main
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"reflect"
 	"strings"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
-func pick[T any](random *rand.Rand, choices ...T) T {
-	return choices[random.IntN(len(choices))]
-}
-
-func oneIn(random *rand.Rand, n int) bool {
-	return random.IntN(n) == 0
-}
-
 // valueFor gives a value of the right JSON type. Empty ones are common, since "set" is a subtle word upstream.
-func valueFor(random *rand.Rand, path string, kind reflect.Type) any {
+func valueFor(path string, kind reflect.Type) any {
 	for rest, more := path, true; more; _, rest, more = strings.Cut(rest, ".") {
 		if values, ok := valuesByPath[rest]; ok {
-			return pick(random, values...)
+			return Pick(values...)
 		}
 	}
 	if values, ok := valuesByType[kind.Name()]; ok {
-		return pick(random, values...)
+		return Pick(values...)
 	}
 	switch {
 	case path == "spec.version":
-		return spell(random, 1, pick(random, 17, 18, 19, 19, 20, 21), random.IntN(2))
+		return spell(1, Pick(17, 18, 19, 19, 20, 21), Dice.IntN(2))
 	case strings.HasSuffix(path, ".dns.imageTag"):
-		return coreDNSTag(random)
+		return coreDNSTag()
 	case strings.HasPrefix(path, "spec.machineTemplate.metadata."):
-		return Object{pick(random, labelKeys...).(string): pick(random, labelValues...)}
+		return Object{Pick(labelKeys...).(string): Pick(labelValues...)}
 	}
 
 	switch kind.Kind() {
 	case reflect.Pointer:
-		return valueFor(random, path, kind.Elem())
+		return valueFor(path, kind.Elem())
 	case reflect.String:
-		return pick(random, "a", "a", "b", "")
+		return Pick("a", "a", "b", "")
 	case reflect.Bool:
-		return oneIn(random, 2)
+		return OneIn(2)
 	case reflect.Map:
 		entries := Object{}
-		for range random.IntN(3) {
-			entries[pick(random, "a", "b")] = valueFor(random, path, kind.Elem())
+		for range Dice.IntN(3) {
+			entries[Pick("a", "b")] = valueFor(path, kind.Elem())
 		}
 		return entries
 	case reflect.Slice:
 		if kind.Elem().Kind() == reflect.Uint8 {
-			return pick(random, "YQ==", "")
+			return Pick("YQ==", "")
 		}
 		items := []any{}
-		for range pick(random, 0, 1, 1, 2) {
-			items = append(items, valueFor(random, path, kind.Elem()))
+		for range Pick(0, 1, 1, 2) {
+			items = append(items, valueFor(path, kind.Elem()))
 		}
 		return items
 	case reflect.Struct:
 		block, members := Object{}, membersOf(kind)
 		for _, member := range members {
-			if random.IntN(len(members)+1) < 2 {
-				block[member.Name] = valueFor(random, path+"."+member.Name, member.Type)
+			if Dice.IntN(len(members)+1) < 2 {
+				block[member.Name] = valueFor(path+"."+member.Name, member.Type)
 			}
 		}
 		return block
 	default:
-		return random.IntN(3)
+		return Dice.IntN(3)
 	}
 }
 
 // coreDNSTag favours 1.9, where the table of v1.2 ends.
-func coreDNSTag(random *rand.Rand) string {
-	return spell(random, 1, pick(random, random.IntN(16), random.IntN(16), 9), pick(random, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9))
+func coreDNSTag() string {
+	return spell(1, Pick(Dice.IntN(16), Dice.IntN(16), 9), Pick(0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9))
 }
 
 const largestMinor = "18446744073709551615"
 
 // spell writes a version plainly, or in a form on which the strict, tolerant and pattern parsers differ.
-func spell(random *rand.Rand, major, minor, patch int) string {
-	form := pick(random, "vX.Y.Z", "vX.Y.Z", "X.Y.Z")
-	if oneIn(random, 3) {
-		form = pick(random,
+func spell(major, minor, patch int) string {
+	form := Pick("vX.Y.Z", "vX.Y.Z", "X.Y.Z")
+	if OneIn(3) {
+		form = Pick(
 			"vX.Y.Z-eks.1", "vX.Y.Z+a.01", "vX.Y.Z_a.1", "vX.Y.Z-rc.01", "vX.Y.Z-rc.0", "vX.Y.Z-", "vX.Y.Z-a..b",
 			"vX.Y", "vX", "v0X.0Y.Z", "vX.Y.0Z", "vX.Y.-rc", "vX.Y-rc", "vX.Y-rc.1", "vX.Y.Z.4", "vX.Y.Zrc1",
 			"vX.Y.Z_a_b", "VX.Y.Z", "vvX.Y.Z", " vX.Y.Z", "vX.Y.Z ", "vX.Y.Z\n", "v2.Y.Z", "v0.Y.Z", "vX..Z", "vX.Y.",

@@ -3,6 +3,8 @@ package main
 import (
 	"reflect"
 	"slices"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 // expectVerdict expects upstream's errors, but for the differences that the policy's README lists.
@@ -15,6 +17,7 @@ func expectVerdict(c *Case) bool {
 		}
 	}
 
+	c.Expect.Allowed = new(false)
 	switch {
 	case answer.Failure != "":
 		// Upstream names no path.
@@ -30,15 +33,12 @@ func expectVerdict(c *Case) bool {
 			}
 		}
 		addOwnErrors(c)
-		slices.Sort(c.Expect.Fields)
-		c.Expect.Fields = slices.Compact(c.Expect.Fields)
-		c.Expect.Allowed = len(c.Expect.Fields) == 0
-		c.Expect.OnlyFields = !c.Expect.Allowed
+		c.Expect = FaultsAt(c.Expect.Fields)
 	}
 
-	if !c.Expect.Allowed && get(c.OldObject, "metadata.deletionTimestamp") != nil &&
+	if !*c.Expect.Allowed && get(c.OldObject, "metadata.deletionTimestamp") != nil &&
 		reflect.DeepEqual(defaultedSpec(c.Settings, c.Object), defaultedSpec(c.Settings, c.OldObject)) {
-		c.Expect, c.Deviation = Expect{Allowed: true}, "A stored fault does not block the removal of finalizers."
+		c.Expect, c.Deviation = Expect{Allowed: new(true)}, "A stored fault does not block the removal of finalizers."
 	}
 	return true
 }

@@ -7,6 +7,8 @@ import (
 	registration "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 // cluster holds webhook configurations and nothing else. A call other than List or Patch panics.
@@ -27,9 +29,9 @@ func (c *cluster) List(_ context.Context, list client.ObjectList, options ...cli
 	}
 	switch list := list.(type) {
 	case *registration.ValidatingWebhookConfigurationList:
-		list.Items = recode[[]registration.ValidatingWebhookConfiguration](ofKind(validating))
+		list.Items = As[[]registration.ValidatingWebhookConfiguration](ofKind(validating))
 	case *registration.MutatingWebhookConfigurationList:
-		list.Items = recode[[]registration.MutatingWebhookConfiguration](ofKind(mutating))
+		list.Items = As[[]registration.MutatingWebhookConfiguration](ofKind(mutating))
 	}
 	return nil
 }
@@ -38,7 +40,7 @@ func (c *cluster) List(_ context.Context, list client.ObjectList, options ...cli
 func (c *cluster) Patch(_ context.Context, object client.Object, _ client.Patch, _ ...client.PatchOption) error {
 	for i, configuration := range c.configurations {
 		if configuration.Name == object.GetName() {
-			c.configurations[i] = recode[*Configuration](object)
+			c.configurations[i] = As[*Configuration](object)
 		}
 	}
 	return nil

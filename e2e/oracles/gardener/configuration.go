@@ -6,6 +6,8 @@ import (
 	registration "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 // Configuration is a validating or mutating webhook configuration, cut down to what Gardener reads.
@@ -30,11 +32,8 @@ type Write struct {
 	New, Old *Configuration
 }
 
-func (w Write) toCase() Case {
-	if w.Old == nil {
-		return Case{Operation: "CREATE", Object: w.New}
-	}
-	return Case{Operation: "UPDATE", Object: w.New, OldObject: w.Old}
+func writeOf(c *Case) Write {
+	return Write{New: As[*Configuration](c.Object), Old: As[*Configuration](c.OldObject)}
 }
 
 // keeps tells whether the update leaves this stored webhook as it was.
@@ -50,7 +49,7 @@ func (c *Configuration) stored() *Configuration {
 	if c.APIVersion == registration.GroupName+"/v1beta1" {
 		policy, timeout = registration.Ignore, 30
 	}
-	stored := recode[*Configuration](c)
+	stored := As[*Configuration](c)
 	for i := range stored.Webhooks {
 		webhook := &stored.Webhooks[i]
 		setDefault(&webhook.FailurePolicy, policy)

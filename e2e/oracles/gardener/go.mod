@@ -231,4 +231,7 @@ require (
 	sigs.k8s.io/randfill v1.0.0 // indirect
 	sigs.k8s.io/structured-merge-diff/v6 v6.4.2 // indirect
 	sigs.k8s.io/yaml v1.6.0 // indirect
+	tidegate/e2e/oracles/oracle v0.0.0
 )
+
+replace tidegate/e2e/oracles/oracle => ../oracle

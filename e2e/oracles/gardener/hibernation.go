@@ -1,7 +1,8 @@
 package main
 
-// hibernationCase compares `constraintSource: cluster` with the constraint that Gardener would store.
-func hibernationCase(stored []*Configuration) Case {
+import . "tidegate/e2e/oracles/oracle"
+
+func hibernationInCluster() Case {
 	shoot := func(isHibernated bool) Object {
 		return Object{
 			"apiVersion": "core.gardener.cloud/v1beta1",
@@ -15,7 +16,12 @@ func hibernationCase(stored []*Configuration) Case {
 		Settings:  Object{"constraintSource": "cluster"},
 		Object:    shoot(true),
 		OldObject: shoot(false),
-		Cluster:   stored,
-		Expect:    Expect{Allowed: hibernationReason(stored...) == reasonSafe},
+		Cluster:   As[[]Object](configurations()),
 	}
+}
+
+// checkConstraint compares `constraintSource: cluster` with the constraint that Gardener would store.
+func checkConstraint(c *Case) bool {
+	c.Expect = Expect{Allowed: new(hibernationReason(As[[]*Configuration](c.Cluster)...) == reasonSafe)}
+	return true
 }

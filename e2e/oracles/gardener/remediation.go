@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
-func remediationCase(write Write) Case {
-	c, before := write.toCase(), write.New.stored()
-	after := remediated(write.New.stored())
-	webhooks := recode[[]Webhook](write.New.Webhooks)
+func remediate(c *Case) bool {
+	write := writeOf(c)
+	before, after := write.New.stored(), remediated(write.New.stored())
+	webhooks := As[[]Webhook](write.New.Webhooks)
 	var changed, rejected []string
 	for i, stored := range before.Webhooks {
 		repaired, fields := withChanges(webhooks[i], stored, after.Webhooks[i])
@@ -29,14 +31,14 @@ func remediationCase(write Write) Case {
 		}
 	}
 
-	c.Expect = Expect{Allowed: len(rejected) == 0, Fields: rejected, OnlyFields: len(rejected) > 0}
-	if c.Expect.Allowed && len(changed) > 0 {
+	c.Expect = FaultsAt(rejected)
+	if len(rejected) == 0 && len(changed) > 0 {
 		// Gardener's own note is prose, where ours lists the paths.
 		annotations := Object{warningAnnotation: "tidegate changed: " + strings.Join(changed, ", ")}
 		c.Expect.Patch = Object{"metadata": Object{"annotations": annotations}, "webhooks": webhooks}
-		c.Expect.Warns = true
+		c.Expect.Warns = new(true)
 	}
-	return c
+	return true
 }
 
 // withChanges carries Gardener's edits over to the webhook as it was sent, which has no defaults.

@@ -4,17 +4,20 @@ import (
 	"fmt"
 
 	registration "k8s.io/api/admissionregistration/v1"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 const keptByUpdate = "A webhook that an update leaves unchanged is not rejected or repaired."
 
-func safetyCase(write Write) Case {
-	c, stored := write.toCase(), write.New.stored()
+func judgeWebhooks(c *Case) bool {
+	write := writeOf(c)
+	stored := write.New.stored()
 	switch hibernationReason(stored) {
 	case reasonSafe:
-		c.Expect.Allowed = true
+		c.Expect = Expect{Allowed: new(true)}
 	case reasonRemediated:
-		c.Expect = Expect{Allowed: true, Warns: true}
+		c.Expect = Expect{Allowed: new(true), Warns: new(true)}
 		c.Deviation = "The mark of an earlier remediation is only a warning."
 	case reasonProblematic:
 		for i, webhook := range stored.Webhooks {
@@ -25,10 +28,12 @@ func safetyCase(write Write) Case {
 			}
 		}
 		c.Expect.OnlyFields = len(c.Expect.Fields) > 0
-		c.Expect.Allowed = c.Deviation != "" && !c.Expect.OnlyFields
-		c.Expect.Warns = c.Expect.Allowed
+		c.Expect.Allowed = new(c.Deviation != "" && !c.Expect.OnlyFields)
+		if *c.Expect.Allowed {
+			c.Expect.Warns = new(true)
+		}
 	}
-	return c
+	return true
 }
 
 // faults names the fields to blame. Gardener names none, so it is asked about each with the other made harmless.

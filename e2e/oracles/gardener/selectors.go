@@ -1,10 +1,11 @@
 package main
 
 import (
-	"math/rand/v2"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 // The labels of system objects, in this release or an older one, and a stranger.
@@ -20,38 +21,38 @@ var knownLabels = [][2]string{
 	{"team", "shop"},
 }
 
-func selector(random *rand.Rand) *metav1.LabelSelector {
-	if oneIn(random, 2) {
+func selector() *metav1.LabelSelector {
+	if OneIn(2) {
 		return nil
 	}
 	s := &metav1.LabelSelector{}
-	for range pick(random, 0, 1, 1, 1, 2) {
-		label := pick(random, knownLabels...)
-		key, value := label[0], pick(random, label[1], label[1], label[1], label[1], "other", "")
-		if oneIn(random, 50) {
-			key = pick(random, "", "a b", "A.io/b", "a/b/c", strings.Repeat("a", 63), strings.Repeat("a", 64))
+	for range Pick(0, 1, 1, 1, 2) {
+		label := Pick(knownLabels...)
+		key, value := label[0], Pick(label[1], label[1], label[1], label[1], "other", "")
+		if OneIn(50) {
+			key = Pick("", "a b", "A.io/b", "a/b/c", strings.Repeat("a", 63), strings.Repeat("a", 64))
 		}
-		if oneIn(random, 50) {
-			value = pick(random, "a b", "-a", strings.Repeat("a", 63), strings.Repeat("a", 64))
+		if OneIn(50) {
+			value = Pick("a b", "-a", strings.Repeat("a", 63), strings.Repeat("a", 64))
 		}
-		if oneIn(random, 5) {
+		if OneIn(5) {
 			s.MatchLabels = map[string]string{key: value}
 		} else {
-			s.MatchExpressions = append(s.MatchExpressions, requirement(random, key, value))
+			s.MatchExpressions = append(s.MatchExpressions, requirement(key, value))
 		}
 	}
 	return s
 }
 
-func requirement(random *rand.Rand, key, value string) metav1.LabelSelectorRequirement {
+func requirement(key, value string) metav1.LabelSelectorRequirement {
 	r := metav1.LabelSelectorRequirement{Key: key}
-	r.Operator = pick[metav1.LabelSelectorOperator](random, "In", "NotIn", "NotIn", "Exists", "DoesNotExist")
-	needsValues, hasWrongValues := r.Operator == "In" || r.Operator == "NotIn", oneIn(random, 50)
+	r.Operator = Pick[metav1.LabelSelectorOperator]("In", "NotIn", "NotIn", "Exists", "DoesNotExist")
+	needsValues, hasWrongValues := r.Operator == "In" || r.Operator == "NotIn", OneIn(50)
 	if needsValues != hasWrongValues {
-		r.Values = pick(random, []string{value}, []string{value}, []string{value, "default"})
+		r.Values = Pick([]string{value}, []string{value}, []string{value, "default"})
 	}
-	if oneIn(random, 50) {
-		r.Operator = pick[metav1.LabelSelectorOperator](random, "notin", "Gt", "")
+	if OneIn(50) {
+		r.Operator = Pick[metav1.LabelSelectorOperator]("notin", "Gt", "")
 	}
 	return r
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/go-logr/logr"
 	registration "k8s.io/api/admissionregistration/v1"
 	"k8s.io/utils/clock"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 const (
@@ -44,7 +46,7 @@ func isProblematic(w Webhook, policy registration.FailurePolicyType, timeout int
 func remediated(stored *Configuration) *Configuration {
 	target := &cluster{configurations: []*Configuration{stored}}
 	for range 3 {
-		check(care.NewWebhookRemediation(logr.Discard(), &core.Shoot{}, target.connect).Remediate(context.Background()))
+		Check(care.NewWebhookRemediation(logr.Discard(), &core.Shoot{}, target.connect).Remediate(context.Background()))
 	}
 	return target.configurations[0]
 }

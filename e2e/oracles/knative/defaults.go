@@ -6,15 +6,17 @@ import (
 	authentication "k8s.io/api/authentication/v1"
 	"knative.dev/pkg/apis"
 	v1 "knative.dev/serving/pkg/apis/serving/v1"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
-func setDefaults(c *tableCase) bool {
+func setDefaults(c *Case) bool {
 	ctx, ok := operation(c)
-	route, err := convert[*v1.Route](c.Object)
+	route, err := Convert[*v1.Route](c.Object)
 	if !ok || err != nil {
 		return false
 	}
-	user := must(convert[authentication.UserInfo](c.Request["userInfo"]))
+	user := As[authentication.UserInfo](c.Request["userInfo"])
 	if c.Settings["recordUser"] != false {
 		if user.Username == "" {
 			c.Deviation = "An empty user name is not recorded."
@@ -24,17 +26,17 @@ func setDefaults(c *tableCase) bool {
 	}
 	route.SetDefaults(ctx)
 
-	c.Expect = expect{Allowed: new(true), Patch: object{}}
+	c.Expect = Expect{Allowed: new(true), Patch: Object{}}
 	if len(route.Annotations) > 0 {
-		c.Expect.Patch["metadata"] = object{"annotations": route.Annotations}
+		c.Expect.Patch["metadata"] = Object{"annotations": route.Annotations}
 	}
 	// Go's encoder drops empty fields, which the policy leaves as they were sent.
-	sent := must(convert[struct{ Spec struct{ Traffic []object } }](c.Object)).Spec.Traffic
+	sent := As[struct{ Spec struct{ Traffic []Object } }](c.Object).Spec.Traffic
 	for i, target := range sent {
-		maps.Copy(target, must(convert[object](route.Spec.Traffic[i])))
+		maps.Copy(target, As[Object](route.Spec.Traffic[i]))
 	}
 	if len(sent) > 0 {
-		c.Expect.Patch["spec"] = object{"traffic": sent}
+		c.Expect.Patch["spec"] = Object{"traffic": sent}
 	}
 	return true
 }

@@ -21,26 +21,28 @@ import (
 	"knative.dev/serving/pkg/reconciler/route/resources"
 	"knative.dev/serving/pkg/reconciler/route/visibility"
 	services "knative.dev/serving/pkg/reconciler/service/resources"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 // findHosts expects every public host to be named: none has a certificate, so each gets a finding.
-func findHosts(c *tableCase) bool {
-	network, err := netcfg.NewConfigFromMap(must(convert[map[string]string](c.Settings["configNetwork"])))
+func findHosts(c *Case) bool {
+	network, err := netcfg.NewConfigFromMap(As[map[string]string](c.Settings["configNetwork"]))
 	if err != nil {
 		return false
 	}
-	entries := must(convert[map[string]string](c.Settings["configDomain"]))
+	entries := As[map[string]string](c.Settings["configDomain"])
 	domain, err := config.NewDomainFromConfigMap(&corev1.ConfigMap{Data: entries})
 	if err == nil && hasRespelledNumber(entries) {
 		c.Deviation = "An unquoted number in an unusual form makes a selector unreadable."
 	}
 	if err != nil || c.Deviation != "" {
-		c.Expect = expect{SettingsValid: new(false)}
+		c.Expect = Expect{SettingsValid: new(false)}
 		return true
 	}
 	ctx := config.ToContext(context.Background(), &config.Config{Network: network, Domain: domain})
 	route := routeOf(c.Object)
-	visibilities := must(visibility.NewResolver(coreServices(c.Cluster)).GetVisibility(ctx, route))
+	visibilities := Must(visibility.NewResolver(coreServices(c.Cluster)).GetVisibility(ctx, route))
 	if picked, isSplit := splitDomain(domain, route.Labels); isSplit {
 		c.Deviation = "A selector on the visibility label picks the host's domain too."
 		domain.Domains = map[string]config.DomainConfig{picked: {}}
@@ -64,7 +66,7 @@ func findHosts(c *tableCase) bool {
 			mentions = append(mentions, "`"+host+"`")
 		}
 	}
-	c.Expect = faultsAt(fields)
+	c.Expect = FaultsAt(fields)
 	c.Expect.Mentions, c.Expect.Omits = mentions, omits
 	return true
 }
@@ -94,7 +96,7 @@ var invalidHost = regexp.MustCompile(`invalid domain name (".*?"): `)
 func hostOf(ctx context.Context, route *v1.Route, tag string, visibilities map[string]netv1alpha1.IngressVisibility) (string, bool) {
 	host, err := domains.GetDomainsForVisibility(ctx, tag, route, visibilities[tag])
 	if err != nil {
-		return must(strconv.Unquote(invalidHost.FindStringSubmatch(err.Error())[1])), false
+		return Must(strconv.Unquote(invalidHost.FindStringSubmatch(err.Error())[1])), false
 	}
 	return host.Primary, true
 }
@@ -104,17 +106,17 @@ func isCertificateRefused(ctx context.Context, route *v1.Route, host string) boo
 	return resources.MakeCertificates(route, map[string]string{host: ""}, "", domain)[0].Validate(ctx) != nil
 }
 
-func routeOf(from object) *v1.Route {
+func routeOf(from Object) *v1.Route {
 	if from["kind"] == "Service" {
-		return services.MakeRoute(must(convert[*v1.Service](from)))
+		return services.MakeRoute(As[*v1.Service](from))
 	}
-	return must(convert[*v1.Route](from))
+	return As[*v1.Route](from)
 }
 
-func coreServices(cluster []object) listers.ServiceLister {
+func coreServices(cluster []Object) listers.ServiceLister {
 	index := cache.NewIndexer(cache.MetaNamespaceKeyFunc, cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc})
 	for _, service := range cluster {
-		must(service, index.Add(must(convert[*corev1.Service](service))))
+		Must(service, index.Add(As[*corev1.Service](service)))
 	}
 	return listers.NewServiceLister(index)
 }

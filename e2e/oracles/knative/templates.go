@@ -1,6 +1,10 @@
 package main
 
-import "strings"
+import (
+	"strings"
+
+	. "tidegate/e2e/oracles/oracle"
+)
 
 // grammar writes templates in the subset that the policy supports.
 type grammar struct{ values []string }
@@ -13,36 +17,36 @@ var (
 
 func domainTemplate() string {
 	g := domainGrammar
-	return mostly("", " ") + pick(action(".Name"), action(".Name"), g.body(2)) + pick(".", "-") + g.body(2) + "." +
-		mostly(action(".Domain"), "other.org", "cluster.local") + mostly("", ".", "\n", "..")
+	return Mostly("", " ") + Pick(action(".Name"), action(".Name"), g.body(2)) + Pick(".", "-") + g.body(2) + "." +
+		Mostly(action(".Domain"), "other.org", "cluster.local") + Mostly("", ".", "\n", "..")
 }
 
 func tagTemplate() string {
-	return pick(action(".Tag"), tagGrammar.body(2)) + mostly("-", ".", "_", "") + pick(action(".Name"), tagGrammar.body(1))
+	return Pick(action(".Tag"), tagGrammar.body(2)) + Mostly("-", ".", "_", "") + Pick(action(".Name"), tagGrammar.body(1))
 }
 
 func (g grammar) body(depth int) string {
 	switch {
-	case depth > 0 && chance(35):
+	case depth > 0 && Chance(35):
 		text := action("if "+g.condition()) + g.body(depth-1)
-		if chance(30) {
+		if Chance(30) {
 			text += action("else if "+g.condition()) + g.body(depth-1)
 		}
-		if chance(80) {
+		if Chance(80) {
 			text += action("else") + g.body(depth-1)
 		}
 		return text + action("end")
-	case chance(30):
-		return mostly("x", "X", "-", "a.b")
+	case Chance(30):
+		return Mostly("x", "X", "-", "a.b")
 	}
 	return action(g.value())
 }
 
 func (g grammar) condition() string {
-	if chance(40) {
+	if Chance(40) {
 		return g.value()
 	}
-	return pick("eq ", "ne ") + g.operand() + pick(" ", "  ", "\n") + g.operand()
+	return Pick("eq ", "ne ") + g.operand() + Pick(" ", "  ", "\n") + g.operand()
 }
 
 func (g grammar) operand() string {
@@ -54,13 +58,13 @@ func (g grammar) operand() string {
 }
 
 func (g grammar) value() string {
-	value := pick(g.values...)
-	if chance(25) {
-		value = pick(`"eu"`, `"shop"`, `"beta"`, `""`)
+	value := Pick(g.values...)
+	if Chance(25) {
+		value = Pick(`"eu"`, `"shop"`, `"beta"`, `""`)
 	}
-	return mostly(value, "("+value+")", "( ("+value+") )")
+	return Mostly(value, "("+value+")", "( ("+value+") )")
 }
 
 func action(inner string) string {
-	return mostly("{{", "{{ ", "{{- ", " \n{{-\t", "{{\n") + inner + mostly("}}", " }}", " -}}", "\n-}} \t")
+	return Mostly("{{", "{{ ", "{{- ", " \n{{-\t", "{{\n") + inner + Mostly("}}", " }}", " -}}", "\n-}} \t")
 }

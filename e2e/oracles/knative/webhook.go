@@ -10,6 +10,8 @@ import (
 	"knative.dev/pkg/apis"
 	"knative.dev/serving/pkg/apis/serving"
 	v1 "knative.dev/serving/pkg/apis/serving/v1"
+
+	. "tidegate/e2e/oracles/oracle"
 )
 
 type resource interface {
@@ -18,15 +20,15 @@ type resource interface {
 	metav1.Object
 }
 
-func decode(from object) (resource, error) {
+func decode(from Object) (resource, error) {
 	if from["kind"] == "Service" {
-		return convert[*v1.Service](from)
+		return Convert[*v1.Service](from)
 	}
-	return convert[*v1.Route](from)
+	return Convert[*v1.Route](from)
 }
 
 // operation gives the webhook's context. An old object that does not decode was never stored.
-func operation(c *tableCase) (context.Context, bool) {
+func operation(c *Case) (context.Context, bool) {
 	ctx := context.Background()
 	if c.OldObject == nil {
 		return apis.WithinCreate(ctx), true
@@ -39,14 +41,14 @@ func operation(c *tableCase) (context.Context, bool) {
 	return apis.WithinUpdate(ctx, old), true
 }
 
-func validate(c *tableCase) bool {
+func validate(c *Case) bool {
 	ctx, ok := operation(c)
 	if !ok {
 		return false
 	}
 	sent, err := decode(c.Object)
 	if err != nil {
-		c.Expect = expect{Allowed: new(false)}
+		c.Expect = Expect{Allowed: new(false)}
 		return true
 	}
 	sent.SetDefaults(ctx)
@@ -68,7 +70,7 @@ func validate(c *tableCase) bool {
 		c.Deviation = "The longest duration is not whole seconds."
 		fields = append(fields, "metadata.annotations["+key+"]")
 	}
-	c.Expect = faultsAt(fields)
+	c.Expect = FaultsAt(fields)
 	if slices.Contains(c.Expect.Fields, "spec.traffic") {
 		// Any path inside the list would pass for the list's own.
 		c.Expect.Mentions = []string{"spec.traffic: "}

@@ -1,0 +1,3 @@
+module tidegate/e2e/oracles/oracle
+
+go 1.26.0
