@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use tidegate_catalog::{Entry, Grant, MatchRule};
+use tidegate_catalog::{Entry, GENERATED_HEADER, Grant, MatchRule};
 
-use crate::generate::HEADER;
 use crate::metadata::Release;
 
 /// Where Kubewarden's own charts put their ServiceAccounts.
@@ -23,7 +22,7 @@ pub(crate) fn policy_yaml(policy: &Entry, release: &Release) -> Result<String> {
     ));
     documents.push(cluster_admission_policy(policy, release));
     let documents: Vec<_> = documents.iter().map(tidegate_yaml::to_string).collect::<Result<_, _>>()?;
-    Ok(format!("{HEADER}{}", documents.join("---\n")))
+    Ok(format!("{GENERATED_HEADER}{}", documents.join("---\n")))
 }
 
 /// Whether the audit scanner acts on a rule.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use tidegate_catalog::admission::{Target, plural};
 use tidegate_catalog::{Entry, MatchRule};
-use tidegate_rules::kube::{ObjectMeta, Selector, split_api_version};
+use tidegate_rules::kube::{NAME_LABEL, ObjectMeta, Selector, split_api_version};
 use tidegate_rules::{Document, Json, Policy};
 
 use crate::input::Object;
@@ -11,7 +11,6 @@ use crate::report::{Notice, NoticeKind};
 
 /// It would repair what `webhook-safety` is there to find, so it runs only when asked for.
 const HIDES_FINDINGS: &str = "webhook-remediation";
-const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 const KUBEWARDEN_NAMESPACE: &str = "kubewarden";
 
 /// A policy as it is deployed.
@@ -156,11 +155,7 @@ impl Active {
         if namespace.is_empty() || self.spec.is_absent() {
             return Selection::Selected;
         }
-        let mut namespaces = Selector::read(self.spec.get("namespaceSelector"));
-        if !self.spec.get("allowInsideAdmissionControllerNamespace").is_true() {
-            namespaces = namespaces.without_match_labels();
-            namespaces.exclude(NAME_LABEL, KUBEWARDEN_NAMESPACE);
-        }
+        let namespaces = Selector::generated_for(self.spec, KUBEWARDEN_NAMESPACE);
         let known = namespace_object();
         let guessed = std::cell::Cell::new(false);
         let is_selected = namespaces.selects(&|key| {

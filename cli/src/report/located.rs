@@ -42,9 +42,7 @@ impl<'r> Located<'r> {
                 "the field depends on an unresolved `${VAR}` or on SOPS ciphertext"
                     .clone_into(&mut finding.message);
                 "pass `--var NAME=VALUE`, or check the decrypted output".clone_into(&mut finding.help);
-            } else if finding.rule == &NOT_CHECKED && finding.severity == Severity::Warning
-                || finding.rule.id == NEEDS_A_USER
-            {
+            } else if finding.rule == &NOT_CHECKED && finding.severity == Severity::Warning {
                 finding.severity = Severity::Note;
             } else if finding.problem == Problem::NotFound && finding.severity == Severity::Warning {
                 finding.help.push_str("; if it is only in the cluster, pass it with `--context`");
@@ -82,9 +80,6 @@ impl<'r> Located<'r> {
         if self.object.source.is_rendered { Position { line: 1, column: 1 } } else { self.position }
     }
 }
-
-/// A file has no author to ask can-i about.
-const NEEDS_A_USER: &str = tidegate_rules::kruise::AUTHOR_PERMISSION.id;
 
 fn is_filled_in_later(field: &input::Located) -> bool {
     placeholder::is_in(field.value.text())

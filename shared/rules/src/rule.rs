@@ -35,5 +35,5 @@ rules! {
     LOOKUPS:
     LOOKUP_FAILED = "common/lookup-failed", "The cluster answers each lookup. `onLookupError` decides if it does not.";
     NOT_CHECKED = "common/not-checked",
-        "Never rejects. Names what was left out: a question that files cannot answer, or lookups beyond the limit of one request.";
+        "Never rejects. Names what was left out: a question that files or an audit cannot answer, or lookups beyond the limit of one request.";
 }

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 
 use super::table::{self, Labels, Rows};
-use crate::kube::{Selector, names};
+use crate::kube::{NAME_LABEL, Selector, names};
 use crate::settings::Choices;
 use crate::{InvalidSettings, Json, Settings};
 
-pub(super) const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 const PURPOSE: (&str, &str) = ("gardener.cloud/purpose", "kube-system");
 const NO_CLEANUP: (&str, &str) = ("shoot.gardener.cloud/no-cleanup", "true");
 const PROTECTED: &str = "protectedNamespaces";

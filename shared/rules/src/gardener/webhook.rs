@@ -1,7 +1,7 @@
 //! The one model of a webhook, and which rows of a table it hits.
 
 use super::MALFORMED_SELECTOR;
-use super::profile::{Model, NAME_LABEL, Place};
+use super::profile::{Model, Place};
 use super::table::{ResourceScope, Rows};
 use crate::json::Shape::{self, Bool, Int32, List, Map, Object, Text};
 use crate::kube::Selector;
@@ -79,11 +79,10 @@ impl<'a> Webhook<'a> {
             webhook.evaluation_time = policies
                 .filter_map(|policy| policy.get("timeoutEvalSeconds").int())
                 .fold(0, i64::saturating_add);
-            if !json.get("allowInsideAdmissionControllerNamespace").is_true() {
-                webhook.loses_match_labels = !json.at("namespaceSelector.matchLabels").is_empty();
-                webhook.namespace_selector = webhook.namespace_selector.without_match_labels();
-                webhook.namespace_selector.exclude(NAME_LABEL, own_namespace);
-            }
+            let generated = Selector::generated_for(json, own_namespace);
+            webhook.loses_match_labels =
+                webhook.namespace_selector.has_match_labels() && !generated.has_match_labels();
+            webhook.namespace_selector = generated;
         }
         webhook
     }

@@ -18,6 +18,8 @@ mod document;
 mod patch;
 mod shape;
 
+use std::collections::BTreeMap;
+
 use serde::{Serialize, Serializer};
 
 use document::Token;
@@ -178,6 +180,14 @@ impl<'a> Json<'a> {
     pub fn members(self) -> impl Iterator<Item = (&'a str, Json<'a>)> + Clone {
         let mut rest = self.contents(Type::Object);
         std::iter::from_fn(move || Some((rest.split_off_first()?.text()?, take_value(&mut rest)?)))
+    }
+
+    /// The members of a map of strings, for many lookups by key.
+    pub fn text_map(self) -> BTreeMap<&'a str, &'a str> {
+        // `collect` would sort first, which adds several KiB to each module.
+        let mut map = BTreeMap::new();
+        map.extend(self.members().map(|(key, value)| (key, value.text())));
+        map
     }
 
     fn contents(self, of: Type) -> &'a [Token<'a>] {

@@ -4,6 +4,7 @@ use super::resource::Resource;
 use super::targets::INCLUDED;
 use super::{AUTHOR_PERMISSION, Distribution};
 use crate::cluster::Access;
+use crate::rule::NOT_CHECKED;
 use crate::{Findings, Lookups, Operation, Request};
 
 /// Each namespace is a round trip, for each of two verbs.
@@ -32,11 +33,7 @@ pub fn check_author(
     let (user, resource) = (request.username(), resource.kind.plural());
     if user.is_empty() {
         return findings
-            .not_checked(
-                &AUTHOR_PERMISSION,
-                at,
-                "the request names no user, so nobody's permissions were checked",
-            )
+            .not_checked(&NOT_CHECKED, at, "the request names no user, so nobody's permissions were checked")
             .help("they are checked when the object is applied");
     }
 

@@ -13,3 +13,6 @@ pub use selector::Selector;
 pub fn split_api_version(api_version: &str) -> (&str, &str) {
     api_version.split_once('/').unwrap_or(("", api_version))
 }
+
+/// The label in which the API server repeats each namespace's name.
+pub const NAME_LABEL: &str = "kubernetes.io/metadata.name";

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{labels, names};
+use super::{NAME_LABEL, labels, names};
 use crate::json::Shape::{self, List, Object, Text};
 use crate::{Findings, Json, Path, Rule};
 
@@ -85,14 +85,24 @@ impl<'a> Selector<'a> {
         }
     }
 
-    /// The selector with only its `matchExpressions`.
-    pub fn without_match_labels(self) -> Self {
-        Self { labels: Json::ABSENT, ..self }
+    /// The namespace selector of the webhook that Kubewarden generates for a cluster-wide policy.
+    /// In keeping its own namespace out, Kubewarden also drops `matchLabels`.
+    pub fn generated_for(policy_spec: Json<'a>, kubewarden_namespace: &'a str) -> Self {
+        let written = Self::read(policy_spec.get("namespaceSelector"));
+        if policy_spec.get("allowInsideAdmissionControllerNamespace").is_true() {
+            return written;
+        }
+        Self { labels: Json::ABSENT, exclusions: vec![(NAME_LABEL, kubewarden_namespace)], ..written }
     }
 
     /// Adds the requirement `key NotIn [value]`.
     pub fn exclude(&mut self, key: &'a str, value: &'a str) {
         self.exclusions.push((key, value));
+    }
+
+    /// Whether it has an entry in `matchLabels`.
+    pub fn has_match_labels(&self) -> bool {
+        !self.labels.is_empty()
     }
 
     /// Whether it has no requirement at all.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::repair::Repair;
 use super::routes::LostPaths;
-use super::update::{Rollouts, Update, annotations_of};
+use super::update::{Rollouts, Update};
 use crate::argo::ANNOTATIONS;
 use crate::argo::ingress::{AlbKey, Ingress};
 use crate::argo::record::{Entry, LEGACY_RECORD, RECORD, Record, keys_of};
@@ -24,7 +24,8 @@ pub(super) fn restore<'a>(update: &Update<'a, '_>, rollouts: &mut Rollouts, repa
     }
     let (stored, mut sent) = (Records::of(update.old), Records::of(update.new));
     let mut lost_paths = LostPaths::of(update);
-    let stored_annotations = if lost_paths.is_empty() { BTreeMap::new() } else { annotations_of(update.old) };
+    let stored_annotations =
+        if lost_paths.is_empty() { BTreeMap::new() } else { update.old.meta.annotations().text_map() };
     for claim in stored.claims() {
         let migrates = claim.is_legacy && options.migrate_legacy_record;
         let needs_entry = options.parts.annotations && (migrates || !sent.holds(&claim, claim.is_legacy));

@@ -40,14 +40,8 @@ impl<'a, 'o> Update<'a, 'o> {
     }
 }
 
-pub(super) fn annotations_of(ingress: Ingress<'_>) -> BTreeMap<&str, &str> {
-    let mut annotations = BTreeMap::new();
-    annotations.extend(ingress.meta.annotations().members().map(|(key, value)| (key, value.text())));
-    annotations
-}
-
 fn lost_annotations<'a>(new: Ingress, old: Ingress<'a>) -> BTreeMap<&'a str, &'a str> {
-    let sent = annotations_of(new);
+    let sent = new.meta.annotations().text_map();
     let stored = old.meta.annotations().members().map(|(key, value)| (key, value.text()));
     let mut lost = BTreeMap::new();
     lost.extend(stored.filter(|(key, text)| sent.get(key) != Some(text)));

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::Tls;
-use crate::Json;
 use crate::knative::SERVICE_LABEL;
 use crate::knative::domains::Domains;
 use crate::knative::placeholder::Origin;
@@ -32,7 +31,7 @@ pub(super) struct Host {
 
 impl<'a> Site<'a> {
     pub(super) fn of(route: Route<'a>) -> Self {
-        let mut labels = indexed(route.meta.labels());
+        let mut labels = route.meta.labels().text_map();
         if route.kind == Kind::Service {
             labels.insert(SERVICE_LABEL, route.name);
         }
@@ -51,7 +50,7 @@ impl<'a> Site<'a> {
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         self.tag_set == other.tag_set
             && self.labels == other.labels
-            && indexed(self.route.meta.annotations()) == indexed(other.route.meta.annotations())
+            && self.route.meta.annotations().text_map() == other.route.meta.annotations().text_map()
     }
 
     pub(super) fn is_cluster_local_by(&self, label: &str) -> bool {
@@ -96,10 +95,4 @@ impl<'a> Site<'a> {
             .map(|(origin, short_name)| Host { origin, name: domain_template.fill(&short_name), short_name })
             .filter(|host| !host.name.ends_with(&settings.cluster_domain))
     }
-}
-
-fn indexed(map: Json<'_>) -> BTreeMap<&str, &str> {
-    let mut index = BTreeMap::new();
-    index.extend(map.members().map(|(key, value)| (key, value.text())));
-    index
 }
