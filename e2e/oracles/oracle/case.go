@@ -28,6 +28,7 @@ type Expect struct {
 	OnlyFields    bool     `json:"onlyFields,omitempty"`
 	Mentions      []string `json:"mentions,omitempty"`
 	Omits         []string `json:"omits,omitempty"`
+	Code          int32    `json:"code,omitempty"`
 	Warns         *bool    `json:"warns,omitempty"`
 	Patch         Object   `json:"patch,omitempty"`
 	SettingsValid *bool    `json:"settingsValid,omitempty"`

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tidegate_e2e::programs::{Daemon, Ran, Scratch, feed, free_port, is_listening};
 use ureq::Agent;
+use ureq::http::{Method, Request};
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 
 const ADMIN_TOKEN: &str = "only-for-this-test";
@@ -98,16 +99,22 @@ impl ApiServer {
 impl Client {
     /// The status and body of a GET, or with a body of a POST.
     pub(crate) fn send(&self, path: &str, body: Option<&Value>) -> Result<(u16, String)> {
-        let (url, authorization) = (format!("{}{path}", self.url), &self.authorization);
-        let mut response = match body {
-            Some(body) => self
-                .agent
-                .post(url)
-                .header("Authorization", authorization)
-                .content_type("application/json")
-                .send(body.to_string()),
-            None => self.agent.get(url).header("Authorization", authorization).call(),
-        }?;
+        self.exchange(if body.is_some() { Method::POST } else { Method::GET }, path, body)
+    }
+
+    /// The status and body of a PUT.
+    pub(crate) fn put(&self, path: &str, body: &Value) -> Result<(u16, String)> {
+        self.exchange(Method::PUT, path, Some(body))
+    }
+
+    fn exchange(&self, method: Method, path: &str, body: Option<&Value>) -> Result<(u16, String)> {
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url))
+            .header("Authorization", &self.authorization)
+            .header("Content-Type", "application/json")
+            .body(body.map(Value::to_string).unwrap_or_default())?;
+        let mut response = self.agent.run(request)?;
         Ok((response.status().as_u16(), response.body_mut().read_to_string()?))
     }
 }

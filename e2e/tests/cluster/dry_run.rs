@@ -2,258 +2,135 @@
 //!
 //! With `TIDEGATE_RECORD` set, the first answers are written to the policy's `tests/upstream.jsonl`.
 
-use anyhow::{Result, anyhow, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use proptest::collection::{btree_map, vec};
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::TestRunner;
+use std::collections::BTreeSet;
+
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
 use tidegate_catalog::admission::{plural, text_at};
-use tidegate_e2e::case::Case;
+use tidegate_e2e::case::{Case, cases_of};
 use tidegate_e2e::host::Module;
 use tidegate_e2e::in_repository;
 use tidegate_e2e::judge::judge;
 
 use crate::api_server::Client;
-use crate::{Check, Stage};
+use crate::{Check, Stage, resources};
 
+const POLICY: &str = "resource-distribution";
 const INPUTS: usize = 10_000;
 const RECORDED: usize = 300;
-const MIB: usize = 1 << 20;
 
-pub(crate) const CHECKS: &[Check<Stage>] =
-    &[("10,000 Secrets and ConfigMaps get the API server's verdict and fields", compare)];
+pub(crate) const CHECKS: &[Check<Stage>] = &[
+    ("10,000 Secrets and ConfigMaps get the API server's verdict and fields", generated_resources),
+    ("so do those of the table cases", written_resources),
+    ("an update warns exactly when the API server would refuse it for the copies", updates),
+];
 
-/// Mostly a sound value, and sometimes one at or past a boundary.
-fn mostly(sound: Value, odd: Value) -> BoxedStrategy<Value> {
-    let choices = |list| select(if let Value::Array(items) = list { items } else { vec![list] });
-    prop_oneof![14 => choices(sound), 1 => choices(odd)].boxed()
-}
-
-/// An object with each of these fields that is not null.
-fn object(fields: Vec<(&'static str, BoxedStrategy<Value>)>) -> BoxedStrategy<Value> {
-    let (names, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
-    values
-        .prop_map(move |values| {
-            names.iter().copied().zip(values).filter(|(_, value)| !value.is_null()).collect()
-        })
-        .boxed()
-}
-
-fn map_of(keys: BoxedStrategy<Value>, values: BoxedStrategy<Value>) -> BoxedStrategy<Value> {
-    btree_map(keys.prop_map(|key| key.as_str().unwrap_or_default().to_owned()), values, 0..3)
-        .prop_map(|map| json!(map))
-        .boxed()
-}
-
-fn metadata() -> BoxedStrategy<Value> {
-    let long = |length| "a".repeat(length);
-    let label_keys = || {
-        mostly(
-            json!(["app", "a.b/C_d", long(63)]),
-            json!(["", "A.b/c", "a/b/c", "/a", "a-", "é", long(64), format!("{}/a", long(254))]),
-        )
-    };
-    let owner = object(vec![
-        ("apiVersion", mostly(json!(["v1", "apps/v1", "/v1"]), json!([null, "a/", "/", "a/b/c"]))),
-        ("kind", mostly(json!("Pod"), json!([null, "Event"]))),
-        ("name", mostly(json!("owner"), json!([null, 1]))),
-        ("uid", mostly(json!(["1", "2", "3"]), json!(null))),
-        ("controller", mostly(json!([null, false, true]), json!("true"))),
-    ]);
-    let finalizers = mostly(
-        json!(["kubernetes", "orphan", "foregroundDeletion", "a.b/c"]),
-        json!(["own", "a/b/c", "", "a/b-"]),
-    );
-    object(vec![
-        (
-            "name",
-            mostly(
-                json!(["a", "a.b-1", long(64), null]),
-                json!(["", "A", "a..b", "-a", "a_b", ".", "a/b", long(253), long(254), 7]),
-            ),
-        ),
-        (
-            "generateName",
-            mostly(
-                json!([null, "a-", "a"]),
-                json!(["-", "a.", "A-", "a.-", "a_-", "é-", long(253), long(254), format!("{}.b", long(57))]),
-            ),
-        ),
-        ("generation", mostly(json!([null, 0]), json!([-1, "1", 1.5]))),
-        ("resourceVersion", mostly(json!(null), json!(["0", "7", "x", 7]))),
-        (
-            "creationTimestamp",
-            mostly(
-                json!(null),
-                json!([
-                    "2024-02-29T00:00:00Z",
-                    "2023-02-29T00:00:00Z",
-                    "2024-01-01T00:00:00.5+01:00",
-                    "2024-01-01",
-                    ""
-                ]),
-            ),
-        ),
-        (
-            "labels",
-            map_of(
-                label_keys(),
-                mostly(json!(["", "A.b_c", long(63), null]), json!(["-a", "a b", long(64), 1])),
-            ),
-        ),
-        ("annotations", map_of(label_keys(), mostly(json!(["any text", null]), json!([true, {}])))),
-        ("finalizers", vec(finalizers, 0..3).prop_map(Value::from).boxed()),
-        ("ownerReferences", vec(owner, 0..3).prop_map(Value::from).boxed()),
-    ])
-}
-
-fn resource() -> BoxedStrategy<Value> {
-    let keys = || {
-        let typed = json!([
-            ".dockerconfigjson",
-            ".dockercfg",
-            "tls.crt",
-            "tls.key",
-            "username",
-            "ssh-privatekey",
-            "a-B_1"
-        ]);
-        mostly(
-            typed,
-            json!(["", ".", "..", "..a", ".a", "a..", "a b", "a/b", "é", "k".repeat(253), "k".repeat(254)]),
-        )
-    };
-    let registries = [
-        "{}",
-        "null",
-        " {\"a\": 1e308} ",
-        "",
-        "[]",
-        "{} x",
-        "{\"a\": 1e999}",
-        "\u{feff}{}",
-        "{\"\\ud800\": 1}",
-    ];
-    let encoded = registries.map(|text| BASE64_STANDARD.encode(text));
-    let bytes = || {
-        mostly(
-            json!(encoded),
-            json!([
-                null,
-                "YR==",
-                "YQ",
-                "YQ=",
-                "Y Q==",
-                "YQ\n==",
-                "YQ==YQ==",
-                "-_-_",
-                [0, 255, null],
-                [256],
-                [1.5],
-                7,
-                {}
-            ]),
-        )
-    };
-    let texts = || mostly(json!(registries), json!([null, 7, true, [], {}]));
-    let types = ["dockerconfigjson", "dockercfg", "basic-auth", "ssh-auth", "tls", "service-account-token"]
-        .map(|name| format!("kubernetes.io/{name}"));
-    let of_kind = |kind: &str, data, other| {
-        object(vec![
-            ("apiVersion", Just(json!("v1")).boxed()),
-            ("kind", Just(json!(kind)).boxed()),
-            ("metadata", metadata()),
-            ("immutable", mostly(json!([null, true]), json!("true"))),
-            (
-                "type",
-                prop_oneof![
-                    select(types.to_vec()).prop_map(Value::from),
-                    mostly(json!([null, "Opaque", "other"]), json!(7))
-                ]
-                .boxed(),
-            ),
-            ("data", map_of(keys(), data)),
-            other,
-        ])
-    };
-    prop_oneof![
-        of_kind("Secret", bytes(), ("stringData", map_of(keys(), texts()))),
-        of_kind("ConfigMap", texts(), ("binaryData", map_of(keys(), bytes())))
-    ]
-    .boxed()
-}
-
-/// Each limit of size, and one byte more.
-fn at_the_size_limits() -> impl Iterator<Item = Value> {
-    [0, 1].into_iter().flat_map(|over| {
-        let (text, name) = ("a".repeat(MIB - 1 + over), json!({"name": "a"}));
-        let annotated = json!({"name": "a", "annotations": {"k": "a".repeat(MIB / 4 - 1 + over)}});
-        [
-            json!({"apiVersion": "v1", "kind": "Secret", "metadata": name, "data": {"a": "YQ==", "b": "YQ=="}, "stringData": {"b": text}}),
-            json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": name, "binaryData": {"a": "YQ=="}, "data": {"b": text}}),
-            json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": annotated}),
-        ]
-    })
-}
-
-/// A table case whose expected answer is the API server's.
-fn ask(api: &Client, number: usize, resource: &Value) -> Result<String> {
-    let (code, reply) = api.send(
-        &format!("/api/v1/namespaces/shop/{}?dryRun=All", plural(text_at(resource, "/kind"))),
-        Some(resource),
-    )?;
-    ensure!([201, 400, 422].contains(&code), "the API server answers {code}: {reply}");
-    let reply: Value = serde_json::from_str(&reply)?;
-    let causes = reply.pointer("/details/causes").and_then(Value::as_array).into_iter().flatten();
-    let field =
-        |cause| format!("spec.resource.{}", text_at(cause, "/field")).trim_end_matches(".[]").to_owned();
-    let fields: std::collections::BTreeSet<_> = causes.map(field).collect();
-    let object = json!({"apiVersion": "apps.kruise.io/v1alpha1", "kind": "ResourceDistribution", "metadata": {"name": "a"}, "spec": {"resource": resource}});
-    // A value that cannot be decoded has code 400, and no field.
-    let expect = json!({"allowed": code == 201, "fields": fields, "onlyFields": code == 422});
-    Ok(json!({"name": format!("dry run {number}"), "checked": "kube-apiserver", "object": object, "expect": expect}).to_string())
-}
-
-fn compare(stage: &Stage) -> Result<()> {
-    let (strategy, mut runner) = (resource(), TestRunner::deterministic());
-    let generated = (0..INPUTS).map(|_| {
-        strategy.new_tree(&mut runner).map(|tree| tree.current()).map_err(|reason| anyhow!("{reason}"))
-    });
-    let resources: Vec<_> = generated.chain(at_the_size_limits().map(Ok)).collect::<Result<_>>()?;
-    let api = stage.api.admin()?;
-    let lines: Vec<_> = resources
-        .par_iter()
-        .enumerate()
-        .map(|(number, resource)| ask(&api, number, resource))
-        .collect::<Result<_>>()?;
+fn generated_resources(stage: &Stage) -> Result<()> {
+    let cases = ask_to_create(&stage.api.admin()?, &resources::near_boundaries(INPUTS)?)?;
     if std::env::var_os("TIDEGATE_RECORD").is_some() {
-        let first: Vec<_> = lines.iter().take(RECORDED).map(String::as_str).collect();
+        let lines: Vec<_> = cases.iter().take(RECORDED).map(Value::to_string).collect();
         std::fs::write(
-            in_repository("policies/resource-distribution/tests/upstream.jsonl"),
-            first.join("\n") + "\n",
+            in_repository(format!("policies/{POLICY}/tests/upstream.jsonl")),
+            lines.join("\n") + "\n",
         )?;
     }
+    compare(&cases, "allowed")
+}
 
-    let module = Module::built(&Entry::named("resource-distribution")?)?;
-    let disagreement = |line: &String| {
-        Case::of_line("", line)
+fn written_resources(stage: &Stage) -> Result<()> {
+    let reaches_dry_run = |resource: &&Value| {
+        text_at(resource, "/apiVersion") == "v1"
+            && ["Secret", "ConfigMap"].contains(&text_at(resource, "/kind"))
+            && resource.get("items").is_none()
+    };
+    let written = cases_of(&Entry::named(POLICY)?)?;
+    let written = written.iter().filter(|case| !case.name.starts_with("upstream"));
+    let embedded = written.filter_map(|case| case.request.pointer("/object/spec/resource"));
+    let mut resources: Vec<_> = embedded.filter(reaches_dry_run).cloned().collect();
+    // Kruise puts its own namespace there.
+    for metadata in resources.iter_mut().filter_map(|resource| resource.get_mut("metadata")?.as_object_mut())
+    {
+        metadata.remove("namespace");
+    }
+    compare(&ask_to_create(&stage.api.admin()?, &resources)?, "allowed")
+}
+
+fn updates(stage: &Stage) -> Result<()> {
+    let (api, mut cases) = (stage.api.admin()?, Vec::new());
+    for kind in ["Secret", "ConfigMap"] {
+        let (revisions, collection) = (resources::revisions(kind), collection_of(kind));
+        for (number, old) in revisions.iter().enumerate() {
+            let name = format!("copy-{number}");
+            let named = |revision: &Value| {
+                let mut named = revision.clone();
+                json_patch::merge(&mut named, &json!({"metadata": {"name": name}}));
+                named
+            };
+            let (code, reply) = api.send(&collection, Some(&named(old)))?;
+            ensure!(code == 201, "the API server answers {code}: {reply}");
+            let ask = |new| {
+                let (code, reply) = api.put(&format!("{collection}/{name}?dryRun=All"), &named(new))?;
+                ensure!([200, 422].contains(&code), "the API server answers {code}: {reply}");
+                Ok(json!({
+                    "name": name, "operation": "UPDATE", "object": distribution(&named(new)),
+                    "oldObject": distribution(&named(old)), "expect": {"allowed": true, "warns": code == 422},
+                }))
+            };
+            cases.extend(revisions.par_iter().map(ask).collect::<Result<Vec<_>>>()?);
+        }
+    }
+    compare(&cases, "warns")
+}
+
+fn collection_of(kind: &str) -> String {
+    format!("/api/v1/namespaces/shop/{}", plural(kind))
+}
+
+fn distribution(resource: &Value) -> Value {
+    json!({"apiVersion": "apps.kruise.io/v1alpha1", "kind": "ResourceDistribution", "metadata": {"name": "a"}, "spec": {"resource": resource}})
+}
+
+/// Table cases whose expected answers are the API server's.
+fn ask_to_create(api: &Client, resources: &[Value]) -> Result<Vec<Value>> {
+    let ask = |(number, resource)| {
+        let collection = collection_of(text_at(resource, "/kind"));
+        let (code, reply) = api.send(&format!("{collection}?dryRun=All"), Some(resource))?;
+        ensure!([201, 400, 422].contains(&code), "the API server answers {code}: {reply}");
+        let reply: Value = serde_json::from_str(&reply)?;
+        let causes = reply.pointer("/details/causes").and_then(Value::as_array).into_iter().flatten();
+        let field =
+            |cause| format!("spec.resource.{}", text_at(cause, "/field")).trim_end_matches(".[]").to_owned();
+        let fields: BTreeSet<_> = causes.map(field).collect();
+        // A value that cannot be decoded has code 400, and no field.
+        let expect = json!({"allowed": code == 201, "fields": fields, "onlyFields": code == 422});
+        Ok(
+            json!({"name": format!("dry run {number}"), "checked": "kube-apiserver", "object": distribution(resource), "expect": expect}),
+        )
+    };
+    resources.par_iter().enumerate().map(ask).collect()
+}
+
+/// The cases must fall on both sides of `outcome`, or they would prove little.
+fn compare(cases: &[Value], outcome: &str) -> Result<()> {
+    let module = Module::built(&Entry::named(POLICY)?)?;
+    let disagreement = |line: String| {
+        Case::of_line("", &line)
             .and_then(|case| judge(&case, &module))
             .err()
             .map(|fault| format!("{fault:#}\n{line:.1500}"))
     };
-    let disagreements: Vec<_> = lines.par_iter().filter_map(disagreement).collect();
-    let accepted = lines.iter().filter(|line| line.contains(r#""allowed":true"#)).count();
-    print!("{accepted} of {} accepted ... ", lines.len());
+    let disagreements: Vec<_> = cases.par_iter().map(Value::to_string).filter_map(disagreement).collect();
+    let pointer = format!("/expect/{outcome}");
+    let count = cases.iter().filter(|case| case.pointer(&pointer) == Some(&json!(true))).count();
+    print!("{outcome}: {count} of {} ... ", cases.len());
     ensure!(
         disagreements.is_empty(),
         "{} disagreements:\n{}",
         disagreements.len(),
         disagreements.iter().take(8).cloned().collect::<Vec<_>>().join("\n\n")
     );
-    ensure!(accepted > INPUTS / 10, "too few inputs are valid to test acceptance");
+    ensure!(count.min(cases.len() - count) > cases.len() / 10, "nearly all inputs have one outcome");
     Ok(())
 }

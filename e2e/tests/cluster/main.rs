@@ -7,6 +7,7 @@ mod chart;
 mod dry_run;
 mod kwctl;
 mod registry;
+mod resources;
 mod webhooks;
 
 use std::process::ExitCode;
