@@ -6,6 +6,7 @@ import . "tidegate/e2e/oracles/oracle"
 func main() {
 	Run(map[string]Oracle{
 		"kubeadm-control-plane":          {Generate: func() Case { return generate(false) }, Answer: expectVerdict},
+		"kubeadm-control-plane/scale":    {Generate: scaling, Answer: expectScale},
 		"kubeadm-control-plane-defaults": {Generate: func() Case { return generate(true) }, Answer: expectDefaults},
 	})
 }

@@ -44,6 +44,9 @@ func (a Answer) paths() (paths []string) {
 // ask judges a create, or an update if there is an old object.
 func ask(settings, object, old Object) Answer {
 	object, old = withoutNulls(object), withoutNulls(old)
+	// The API server keeps the stored status before a webhook sees the request.
+	delete(object, "status")
+	delete(old, "status")
 	gates := map[string]bool{ignitionGate: true, taintGate: true}
 	maps.Copy(gates, As[map[string]bool](settings["featureGates"]))
 	if isLegacy(settings, object) {

@@ -2,20 +2,21 @@ package main
 
 import . "tidegate/e2e/oracles/oracle"
 
-func hibernationInCluster() Case {
-	shoot := func(isHibernated bool) Object {
-		return Object{
-			"apiVersion": "core.gardener.cloud/v1beta1",
-			"kind":       "Shoot",
-			"metadata":   Object{"name": "dev", "namespace": "garden"},
-			"spec":       Object{"hibernation": Object{"enabled": isHibernated}},
-		}
+func newShoot(hibernation any) Object {
+	return Object{
+		"apiVersion": "core.gardener.cloud/v1beta1",
+		"kind":       "Shoot",
+		"metadata":   Object{"name": "dev", "namespace": "garden"},
+		"spec":       Object{"hibernation": hibernation},
 	}
+}
+
+func hibernationInCluster() Case {
 	return Case{
 		Operation: "UPDATE",
 		Settings:  Object{"constraintSource": "cluster"},
-		Object:    shoot(true),
-		OldObject: shoot(false),
+		Object:    newShoot(Object{"enabled": true}),
+		OldObject: newShoot(Object{"enabled": false}),
 		Cluster:   As[[]Object](configurations()),
 	}
 }

@@ -5,8 +5,9 @@ import . "tidegate/e2e/oracles/oracle"
 
 func main() {
 	Run(map[string]Oracle{
-		"webhook-safety":      {Generate: write, Answer: judgeWebhooks},
-		"webhook-remediation": {Generate: write, Answer: remediate},
-		"shoot-hibernation":   {Generate: hibernationInCluster, Answer: checkConstraint},
+		"webhook-safety":           {Generate: write, Answer: judgeWebhooks},
+		"webhook-remediation":      {Generate: write, Answer: remediate},
+		"shoot-hibernation":        {Generate: hibernationInCluster, Answer: checkConstraint},
+		"shoot-hibernation/status": {Generate: hibernationWithStatus, Answer: admitShoot},
 	})
 }
