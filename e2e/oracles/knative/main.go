@@ -5,8 +5,11 @@ import . "tidegate/e2e/oracles/oracle"
 
 func main() {
 	Run(map[string]Oracle{
-		"knative-route":          {Generate: routeChange, Answer: validate},
-		"knative-route-defaults": {Generate: routeToDefault, Answer: setDefaults},
-		"knative-route-tls":      {Generate: routeWithConfig, Answer: findHosts},
+		"knative-route":                  {Generate: routeChange, Answer: validate},
+		"knative-route-defaults":         {Generate: routeToDefault, Answer: setDefaults},
+		"knative-route-tls":              {Generate: routeWithConfig, Answer: findHosts},
+		"knative-route/targets":          {Generate: routeWithTargets, Answer: routeTargets},
+		"knative-route-defaults/pinning": {Generate: routeToPin, Answer: pinClasses},
+		"knative-route-tls/certificates": {Generate: routeWithCertificates, Answer: coverHosts},
 	})
 }

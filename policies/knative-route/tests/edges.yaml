@@ -177,9 +177,8 @@ cases:
   - name: a revision without a service label is foreign
     object: {base: service, with: {spec: {traffic: [{revisionName: shop-00001, percent: 100}]}}}
     cluster:
-      - {base: configuration}
       - {base: revision-1, with: {metadata: {labels: {serving.knative.dev/service: null}}}}
-    expect: {allowed: false, fields: ['spec.traffic[0].revisionName'], hostCalls: 3}
+    expect: {allowed: false, fields: ['spec.traffic[0].revisionName'], hostCalls: 2}
 
   - name: a name that no object can have is missing without a call
     object: {base: route, with: {spec: {traffic: [{revisionName: a/B_c, percent: 100}]}}}
@@ -219,3 +218,16 @@ cases:
     object: {base: service, with: {metadata: {annotations: {serving.knative.dev/lastModifier: bob}}, spec: {template: {spec: {timeoutSeconds: 30}}}}}
     oldObject: {base: service, with: {metadata: {annotations: {serving.knative.dev/lastModifier: ann}}}}
     expect: {allowed: true}
+
+  - name: a Service makes the Configuration that its orphaned Revision names
+    checked: knative serving v1.23.0
+    settings: {onMissingReference: deny}
+    object: {base: service, with: {spec: {traffic: [{revisionName: shop-blue, percent: 100}]}}}
+    cluster:
+      - apiVersion: serving.knative.dev/v1
+        kind: Revision
+        metadata:
+          name: shop-blue
+          namespace: prod
+          labels: {serving.knative.dev/configuration: shop, serving.knative.dev/service: shop}
+    expect: {allowed: true, warns: false, hostCalls: 2}

@@ -32,6 +32,7 @@ pub(super) fn check(settings: &Validation, change: &Change, lookups: &mut Lookup
         settings,
         namespace: change.namespace,
         upcoming_revision: upcoming_revision(change),
+        own_configuration: (change.new.kind == Kind::Service).then_some(change.new.name),
         service: service_of(change).filter(|_| !settings.allows_foreign_revisions),
         lookups,
         findings,
@@ -69,6 +70,8 @@ struct Targets<'r, 'c> {
     settings: &'r Validation,
     namespace: &'r str,
     upcoming_revision: Option<String>,
+    /// A Service makes the Configuration of its name whenever that is missing.
+    own_configuration: Option<&'r str>,
     /// The Service that every Revision must belong to.
     service: Option<&'r str>,
     lookups: &'r mut Lookups<'c>,
@@ -98,7 +101,9 @@ impl<'c> Targets<'_, 'c> {
         let Some(revision) = revision else { return };
         self.check_not_failed(revision, &subject, at);
         let meta = ObjectMeta::of(revision);
-        if let Some(parent) = meta.label(CONFIGURATION_LABEL).filter(|parent| !parent.is_empty()) {
+        if let Some(parent) = meta.label(CONFIGURATION_LABEL).filter(|parent| !parent.is_empty())
+            && self.own_configuration != Some(parent)
+        {
             self.require(
                 &CONFIGURATION,
                 parent,
