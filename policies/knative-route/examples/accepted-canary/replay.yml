@@ -9,13 +9,6 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Configuration","field_masks":["status.conditions.type","status.conditions.status","status.latestReadyRevisionName"],"namespace":"prod","disable_cache":false,"name":"shop"}
-  response:
-    type: Success
-    payload: "{\"apiVersion\":\"serving.knative.dev/v1\",\"kind\":\"Configuration\",\"metadata\":{\"name\":\"shop\",\"namespace\":\"prod\",\"generation\":1},\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}],\"latestReadyRevisionName\":\"shop-00001\"}}"
-- type: Exchange
-  request: |
-    !KubernetesGetResource
     {"api_version":"v1","kind":"Service","field_masks":["metadata"],"namespace":"prod","disable_cache":false,"name":"shop"}
   response:
     type: Error
