@@ -11,6 +11,7 @@ use crate::host_cluster::{HostCall, HostCluster};
 
 /// A response lists this many faults, and as many warnings, and then says how many more there are.
 const MAX_LISTED: usize = 50;
+const USUAL_LOOKUPS: usize = 4;
 
 #[derive(Default, Serialize)]
 struct ValidationResponse<'a> {
@@ -66,8 +67,8 @@ pub fn validate(configure: Configure, payload: &[u8], host: &HostCall) -> serde_
             });
         }
     };
-    let replies = Arena::with_capacity(1);
-    let documents = Arena::with_capacity(1);
+    let replies = Arena::with_capacity(USUAL_LOOKUPS);
+    let documents = Arena::with_capacity(USUAL_LOOKUPS);
     let cluster = HostCluster { host, replies: &replies, documents: &documents };
     let patch = Request::read(document.root().get("request"), &mut findings)
         .and_then(|request| policy.review(&request, &cluster, &mut findings));

@@ -74,7 +74,9 @@ pub const WARN_OR_DENY: &Choices<Severity> = &[("warn", Severity::Warning), ("de
 /// The settings object, as a policy reads it. An absent or null value means the default.
 pub struct Settings<'a> {
     given: Json<'a>,
-    declared: Vec<Declaration>,
+    known: Vec<&'static str>,
+    /// Collected only for the generators, since every request reads the settings anew.
+    declared: Option<Vec<Declaration>>,
 }
 
 impl<'a> Settings<'a> {
@@ -86,24 +88,31 @@ impl<'a> Settings<'a> {
         if given.is_present() && !given.is_object() {
             return Err(InvalidSettings::new("settings", "expected an object"));
         }
-        let mut settings = Self { given, declared: Vec::with_capacity(12) };
+        let mut settings = Self { given, known: Vec::with_capacity(12), declared: None };
         let policy = configure(&mut settings)?;
-        let known = || settings.declared.iter().map(|declaration| declaration.name);
-        match given.members().find(|(name, _)| !known().any(|known| known == *name)) {
-            Some((name, _)) => Err(InvalidSettings::unknown(name, &known().collect::<Vec<_>>())),
+        match given.members().find(|(name, _)| !settings.known.contains(name)) {
+            Some((name, _)) => Err(InvalidSettings::unknown(name, &settings.known)),
             None => Ok(policy),
         }
     }
 
     /// The settings that a policy reads, in its own order.
     pub fn declared_by(configure: Configure) -> Result<Vec<Declaration>, InvalidSettings> {
-        let mut settings = Self { given: Json::ABSENT, declared: Vec::new() };
+        let mut settings = Self { given: Json::ABSENT, known: Vec::new(), declared: Some(Vec::new()) };
         configure(&mut settings)?;
-        Ok(settings.declared)
+        Ok(settings.declared.unwrap_or_default())
     }
 
-    fn declare(&mut self, name: &'static str, form: Form, about: &'static str) -> Option<Json<'a>> {
-        self.declared.push(Declaration { name, form, about });
+    fn declare(
+        &mut self,
+        name: &'static str,
+        form: impl FnOnce() -> Form,
+        about: &'static str,
+    ) -> Option<Json<'a>> {
+        self.known.push(name);
+        if let Some(declared) = &mut self.declared {
+            declared.push(Declaration { name, form: form(), about });
+        }
         Some(self.given.get(name)).filter(|value| value.is_present())
     }
 
@@ -114,7 +123,7 @@ impl<'a> Settings<'a> {
         default: bool,
         about: &'static str,
     ) -> Result<bool, InvalidSettings> {
-        let Some(value) = self.declare(name, Form::Flag(default), about) else { return Ok(default) };
+        let Some(value) = self.declare(name, || Form::Flag(default), about) else { return Ok(default) };
         value.bool().ok_or_else(|| InvalidSettings::new(name, "expected `true` or `false`"))
     }
 
@@ -125,7 +134,7 @@ impl<'a> Settings<'a> {
         default: &'static str,
         about: &'static str,
     ) -> Result<&'a str, InvalidSettings> {
-        self.declare(name, Form::Text(Some(default)), about).map_or(Ok(default), |value| text(name, value))
+        self.declare(name, || Form::Text(Some(default)), about).map_or(Ok(default), |value| text(name, value))
     }
 
     /// A string that has no default.
@@ -134,7 +143,7 @@ impl<'a> Settings<'a> {
         name: &'static str,
         about: &'static str,
     ) -> Result<Option<&'a str>, InvalidSettings> {
-        self.declare(name, Form::Text(None), about).map(|value| text(name, value)).transpose()
+        self.declare(name, || Form::Text(None), about).map(|value| text(name, value)).transpose()
     }
 
     /// One of a closed set.
@@ -145,7 +154,7 @@ impl<'a> Settings<'a> {
         about: &'static str,
     ) -> Result<T, InvalidSettings> {
         let spellings = || choices.iter().map(|(spelling, _)| *spelling).collect::<Vec<_>>();
-        let chosen = match self.declare(name, Form::Choice(spellings()), about) {
+        let chosen = match self.declare(name, || Form::Choice(spellings()), about) {
             Some(value) => choices.iter().find(|(spelling, _)| *spelling == value.text()),
             None => choices.first(),
         };
@@ -161,7 +170,7 @@ impl<'a> Settings<'a> {
         default: &'static [&'static str],
         about: &'static str,
     ) -> Result<Vec<&'a str>, InvalidSettings> {
-        match self.declare(name, Form::List(default), about) {
+        match self.declare(name, || Form::List(default), about) {
             None => Ok(default.to_vec()),
             Some(list) if list.is_list() => list.items().map(|item| text(name, item)).collect(),
             Some(_) => Err(InvalidSettings::new(name, "expected a list of strings")),
@@ -170,7 +179,7 @@ impl<'a> Settings<'a> {
 
     /// A map whose values the caller reads. It is absent if unset.
     pub fn map(&mut self, name: &'static str, about: &'static str) -> Result<Json<'a>, InvalidSettings> {
-        match self.declare(name, Form::Map, about) {
+        match self.declare(name, || Form::Map, about) {
             Some(map) if !map.is_object() => Err(InvalidSettings::new(name, "expected a map")),
             map => Ok(map.unwrap_or_default()),
         }
