@@ -109,14 +109,9 @@ impl Module {
             .build_pre()?;
         Ok(Self { policy: policy.clone(), linked })
     }
-}
 
-impl Guest for Module {
-    fn policy(&self) -> &Entry {
-        &self.policy
-    }
-
-    fn call(&self, function: &str, payload: &[u8], session: &Arc<Session>) -> Result<Vec<u8>> {
+    /// A new instance, whose host calls the session answers.
+    pub fn instance(&self, session: &Arc<Session>) -> Result<WapcHost> {
         let session = Arc::clone(session);
         let host_call = move |binding: &str, namespace: &str, operation: &str, query: &[u8]| {
             ensure!(
@@ -125,12 +120,21 @@ impl Guest for Module {
             );
             session.answer(operation, query).map_err(|text| anyhow!(text))
         };
-        let instance = WapcHost::new(
+        Ok(WapcHost::new(
             Box::new(self.linked.rehydrate(None)?),
             Some(Box::new(move |_, binding, namespace, operation, query| {
                 Ok(host_call(binding, namespace, operation, query)?)
             })),
-        )?;
-        Ok(instance.call(function, payload)?)
+        )?)
+    }
+}
+
+impl Guest for Module {
+    fn policy(&self) -> &Entry {
+        &self.policy
+    }
+
+    fn call(&self, function: &str, payload: &[u8], session: &Arc<Session>) -> Result<Vec<u8>> {
+        Ok(self.instance(session)?.call(function, payload)?)
     }
 }

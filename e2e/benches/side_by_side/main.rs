@@ -63,9 +63,12 @@ fn workload(policy: &Entry) -> Result<Vec<Case>> {
         .collect())
 }
 
+fn do_nothing(in_place_of: &Entry) -> Result<Module> {
+    Module::load(in_place_of, &in_repository(DO_NOTHING), Config::new())
+}
+
 fn in_process(policy: &Entry) -> Result<f64> {
-    let (module, floor) =
-        (Module::built(policy)?, Module::load(policy, &in_repository(DO_NOTHING), Config::new())?);
+    let (module, floor) = (Module::built(policy)?, do_nothing(policy)?);
     let prepared = |case: Case| Ok((payload(&case.request, &case.settings)?, Arc::new(case.cluster)));
     let inputs = workload(policy)?.into_iter().map(prepared).collect::<Result<Vec<_>>>()?;
     let inputs: Vec<_> =

@@ -15,7 +15,7 @@ use tidegate_e2e::programs::{Scratch, free_port, is_listening};
 
 use crate::http::Client;
 use crate::policy_server::Server;
-use crate::{SAMPLES, Times, race, workload};
+use crate::{SAMPLES, Times, do_nothing, race, workload};
 
 const QUERY: &str = "/v1/data/kubeadm/deny";
 
@@ -68,12 +68,19 @@ pub(crate) fn compare(server: Option<&Server>, scratch: &Scratch) -> Result<()> 
 
     println!("Against the same rules on OPA, with the same verdicts on {} requests", inputs.len());
     let session = module.session(Arc::new(Manifests::default()));
-    let [ours] = race(&inputs, [&|input| module.call("validate", &input.payload, &session).map(drop)])?;
-    report(
-        "a fresh instance, against OPA's own timers for parsing and evaluation",
-        &ours,
-        &own_timers(&opa, &inputs)?,
-    );
+    let (instance, floor) = (module.instance(&session)?, do_nothing(&policy)?);
+    let [kept, fresh, nothing] = race(
+        &inputs,
+        [
+            &|input| Ok(instance.call("validate", &input.payload).map(drop)?),
+            &|input| module.call("validate", &input.payload, &session).map(drop),
+            &|input| floor.call("validate", &input.payload, &session).map(drop),
+        ],
+    )?;
+    let evaluation = own_timers(&opa, &inputs)?;
+    report("a kept instance, against OPA's own timers for parsing and evaluation", &kept, &evaluation);
+    report("a fresh instance, against the same", &fresh, &evaluation);
+    report("a fresh instance that does nothing, against the same", &nothing, &evaluation);
     if let Some(Server { client, .. }) = server {
         let [ours, theirs] = race(
             &inputs,
