@@ -5,7 +5,9 @@ import . "tidegate/e2e/oracles/oracle"
 
 func main() {
 	Run(map[string]Oracle{
-		"rollout-ingress":         {Generate: rolloutChange, Answer: validate},
-		"alb-annotations/records": {Generate: ingressWithRecords, Answer: readRecords},
+		"rollout-ingress":           {Generate: rolloutChange, Answer: validate},
+		"rollout-ingress/reconcile": {Generate: rolloutInCluster, Answer: runRelease},
+		"rollout-ingress-preserve":  {Generate: ingressUpdate, Answer: reconcileAgain},
+		"alb-annotations/records":   {Generate: ingressWithRecords, Answer: readRecords},
 	})
 }

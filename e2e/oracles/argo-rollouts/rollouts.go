@@ -137,10 +137,10 @@ func headerMatch(isALB bool) Object {
 }
 
 func ingress(name string, isLegacy bool) Object {
-	apiVersion, defaultBackend := "networking.k8s.io/v1", "defaultBackend"
+	apiVersion, defaultBackend := currentAPI, "defaultBackend"
 	backend := func(service string) Object { return Object{"service": Object{"name": service}} }
 	if isLegacy {
-		apiVersion, defaultBackend = "extensions/v1beta1", "backend"
+		apiVersion, defaultBackend = legacyAPI, "backend"
 		backend = func(service string) Object { return Object{"serviceName": service} }
 	}
 	spec, rules := Object{}, []Object{}
@@ -158,5 +158,5 @@ func ingress(name string, isLegacy bool) Object {
 	if Chance(15) {
 		spec[defaultBackend] = backend(Pick("stable", "root"))
 	}
-	return Object{"apiVersion": apiVersion, "kind": "Ingress", "metadata": Object{"name": name, "namespace": "prod"}, "spec": spec}
+	return merged(site(apiVersion, name), Object{"spec": spec})
 }

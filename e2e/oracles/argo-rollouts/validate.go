@@ -82,21 +82,23 @@ func referenceFaults(rollout *v1alpha1.Rollout, single string, list []string, in
 
 // ingressesOf gives the Ingresses of the API that the controller would pick.
 func ingressesOf(c *Case) map[string]*ingressutil.Ingress {
-	settings := As[struct{ IngressAPIVersion, KubernetesVersion string }](c.Settings)
-	mode := Must(ingressutil.DetermineIngressMode(settings.IngressAPIVersion, server(cmp.Or(settings.KubernetesVersion, "1.34"))))
 	found := map[string]*ingressutil.Ingress{}
-	for _, stored := range c.Cluster {
-		var ingress *ingressutil.Ingress
-		if stored["apiVersion"] == "extensions/v1beta1" {
-			ingress = ingressutil.NewLegacyIngress(As[*extensions.Ingress](stored))
-		} else {
-			ingress = ingressutil.NewIngress(As[*networking.Ingress](stored))
-		}
-		if ingress.Mode() == mode {
-			found[ingress.GetName()] = ingress
-		}
+	for name, stored := range newWorld(c, modeOf(c)).Ingresses {
+		found[name] = wrap(stored)
 	}
 	return found
+}
+
+func modeOf(c *Case) ingressutil.IngressMode {
+	settings := As[struct{ IngressAPIVersion, KubernetesVersion string }](c.Settings)
+	return Must(ingressutil.DetermineIngressMode(settings.IngressAPIVersion, server(cmp.Or(settings.KubernetesVersion, "1.34"))))
+}
+
+func wrap(ingress Object) *ingressutil.Ingress {
+	if ingress["apiVersion"] == legacyAPI {
+		return ingressutil.NewLegacyIngress(As[*extensions.Ingress](ingress))
+	}
+	return ingressutil.NewIngress(As[*networking.Ingress](ingress))
 }
 
 type server string

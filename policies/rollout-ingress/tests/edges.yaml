@@ -187,3 +187,28 @@ cases:
     checked: argo-rollouts v1.9.1
     object: {base: alb, with: {spec: {strategy: {canary: {stableService: null, canaryService: null, pingPong: {pingService: ping, pongService: pong}, trafficRouting: {alb: {rootService: web-root}, smi: {}}}}}}}
     expect: {allowed: false, fields: [spec.strategy.canary.stableService, spec.strategy.canary.canaryService], onlyFields: true}
+
+  - name: cleaning up managed routes crashes on an ALB Ingress without annotations
+    checked: argo-rollouts v1.9.1
+    object: {base: alb, with: {spec: {strategy: {canary: {trafficRouting: {managedRoutes: [{name: preview}]}}}}}}
+    cluster: [{base: edge, with: {metadata: {annotations: null}}}]
+    expect: {allowed: false, fields: [spec.strategy.canary.trafficRouting.alb.ingress], onlyFields: true, mentions: [edge]}
+
+  - name: weights alone need no annotations
+    checked: argo-rollouts v1.9.1
+    object: {base: alb}
+    cluster: [{base: edge, with: {metadata: {annotations: null}}}]
+    expect: {allowed: true, warns: false}
+
+  - name: nginx annotations that make illegal keys
+    checked: argo-rollouts v1.9.1
+    object: {base: nginx, with: {spec: {strategy: {canary: {trafficRouting: {nginx: {
+      additionalIngressAnnotations: {example.com/team: a, canary-by-header: X-Canary, nginx.ingress.kubernetes.io/load-balance: ewma},
+      canaryIngressAnnotations: {example.com/team: a, two words: b}}}}}}}}
+    cluster: [{base: public}]
+    expect:
+      allowed: false
+      onlyFields: true
+      fields:
+        - spec.strategy.canary.trafficRouting.nginx.additionalIngressAnnotations[example.com/team]
+        - spec.strategy.canary.trafficRouting.nginx.canaryIngressAnnotations[two words]

@@ -69,6 +69,7 @@ impl<'c> Context<'_, 'c> {
         self.check_backends(ingress, at);
         if self.rollout.has_managed_routes() {
             self.check_rules(ingress, "adds or cleans up managed routes", at);
+            self.check_has_annotations(ingress, at);
         }
         if let Err(fault) = Record::parse(ingress.meta.annotation(RECORD).unwrap_or_default()) {
             self.findings
@@ -132,6 +133,21 @@ impl<'c> Context<'_, 'c> {
                 )
                 .severity(self.options.on_mismatch)
                 .help("give that rule a path, or move it to another Ingress");
+        }
+    }
+
+    /// The controller cleans up routes before it writes its first weight, and only the latter makes a map.
+    fn check_has_annotations(&mut self, ingress: Ingress, at: &Path) {
+        if ingress.meta.annotations().is_empty() {
+            let name = ingress.meta.name();
+            self.findings
+                .invalid(
+                    &CONTROLLER_CRASH,
+                    at,
+                    format_args!("Ingress `{name}` has no annotations, which crashes the controller when it cleans up managed routes"),
+                )
+                .severity(self.options.on_mismatch)
+                .help("give it any annotation");
         }
     }
 

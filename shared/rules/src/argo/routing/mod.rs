@@ -26,11 +26,11 @@ crate::rule::rules! {
     ALB_LIMITS = "argo/alb-limits", "The ALB service port is 1 to 65535, and stickiness lasts 1 to 604800 seconds.";
     ROUTE_STEP = "argo/route-step", "A header or mirror route has a router that can make it, and is listed in `managedRoutes`.";
     HEADER_MATCH = "argo/header-match", "With ALB, a header is matched by `exact` alone.";
-    DERIVED_NAMES = "argo/derived-names", "Prefixes, the action service and route names make legal, distinct annotation keys and backends.";
+    DERIVED_NAMES = "argo/derived-names", "Prefixes, nginx annotations, the action service and route names make legal, distinct annotation keys and backends.";
     CANARY_NAME = "argo/canary-name", "Each nginx Ingress gives a legal canary name that the Rollout uses for nothing else.";
     INGRESS_EXISTS = "argo/ingress-exists", "Each referenced Ingress exists. `onMissingReference` decides if it does not.";
     INGRESS_SERVICE = "argo/ingress-service", "A path of the Ingress names the stable service (nginx) or the action service (ALB).";
-    CONTROLLER_CRASH = "argo/controller-crash", "The Ingress has no `resource` backend or rule without `http` that would crash the controller.";
+    CONTROLLER_CRASH = "argo/controller-crash", "Nothing in the Ingress would crash the controller: a `resource` backend, a rule without `http`, or no annotations beside ALB's managed routes.";
     INGRESS_RECORD = "argo/ingress-record", "An ALB Ingress's `managed-alb-annotations` record is well formed.";
     CANARY_OWNER = "argo/canary-owner", "An Ingress that has the canary name belongs to this Rollout.";
     RIVAL_CANARY = "argo/rival-canary", "No other Rollout derives the same canary name.";

@@ -24,10 +24,7 @@ const CANARY: Shape = Object(&[
 ]);
 
 const ROUTING: Shape = Object(&[
-    (
-        "nginx",
-        Object(&[("stableIngress", Text), ("stableIngresses", Shape::TEXTS), ("annotationPrefix", Text)]),
-    ),
+    ("nginx", NGINX),
     ("alb", ALB),
     ("managedRoutes", List(&NAMED)),
     ("maxTrafficWeight", Int32),
@@ -35,6 +32,14 @@ const ROUTING: Shape = Object(&[
     ("smi", Shape::ANY_OBJECT),
     ("apisix", Shape::ANY_OBJECT),
     ("plugins", Shape::ANY_OBJECT),
+]);
+
+const NGINX: Shape = Object(&[
+    ("stableIngress", Text),
+    ("stableIngresses", Shape::TEXTS),
+    ("annotationPrefix", Text),
+    ("additionalIngressAnnotations", Shape::ANY_OBJECT),
+    ("canaryIngressAnnotations", Shape::ANY_OBJECT),
 ]);
 
 const ALB: Shape = Object(&[

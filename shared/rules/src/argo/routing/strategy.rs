@@ -13,6 +13,7 @@ pub(super) fn check(rollout: &Rollout, findings: &mut Findings) {
     check_ping_pong(rollout, findings);
     check_max_weight(rollout, findings);
     check_prefix(rollout.nginx, findings);
+    check_canary_annotations(rollout.nginx, findings);
     if rollout.alb.is_set() {
         check_prefix(rollout.alb, findings);
         check_alb_limits(rollout.alb, findings);
@@ -127,6 +128,35 @@ fn check_prefix(router: Router, findings: &mut Findings) {
                 ),
             )
             .help(if prefix.ends_with('/') { "remove the trailing `/`" } else { names::SUBDOMAIN_HELP });
+    }
+}
+
+/// The controller copies these to the canary Ingress. An additional key gets the prefix if it lacks it.
+fn check_canary_annotations(nginx: Router, findings: &mut Findings) {
+    for (field, prefix) in
+        [("additionalIngressAnnotations", nginx.prefix()), ("canaryIngressAnnotations", "")]
+    {
+        for (key, _) in nginx.json.get(field).members() {
+            // The prefix has a check of its own.
+            let is_legal = if key.starts_with(prefix) {
+                names::is_qualified_name(&lower_case(key))
+            } else {
+                !key.is_empty() && names::is_label_value(&lower_case(key))
+            };
+            if !is_legal {
+                findings
+                    .invalid(
+                        &DERIVED_NAMES,
+                        &nginx.fields.at.field(field).key(key),
+                        "this makes no legal annotation key, so the API server would refuse the canary Ingress",
+                    )
+                    .help(if key.contains('/') && !key.starts_with(prefix) {
+                        "move a key with another prefix to `canaryIngressAnnotations`"
+                    } else {
+                        names::QUALIFIED_NAME_HELP
+                    });
+            }
+        }
     }
 }
 
