@@ -76,6 +76,13 @@ var releaseDifferences = []difference{
 			return its.DeletionTimestamp != nil || owner != nil && owner.Kind == "Rollout" && owner.Name == rollout.Name && owner.UID != rollout.UID
 		})
 	}},
+	{"An Ingress with no annotations is only warned of.", func(w *world) {
+		for name, ingress := range w.Ingresses {
+			if len(metaOf(ingress).Annotations) == 0 {
+				w.Ingresses[name] = withMeta(ingress, Object{"annotations": Object{"applied": "yes"}})
+			}
+		}
+	}},
 	{"A route's name may start with a digit.", func(w *world) {
 		w.RelaxedServiceNames = slices.ContainsFunc(routingOf(w.Rollouts[0]).ManagedRoutes, func(route v1alpha1.MangedRoutes) bool {
 			return route.Name != "" && unicode.IsDigit(rune(route.Name[0]))

@@ -190,9 +190,10 @@ cases:
 
   - name: cleaning up managed routes crashes on an ALB Ingress without annotations
     checked: argo-rollouts v1.9.1
+    deviation: Only a warning, since applying a file usually adds one.
     object: {base: alb, with: {spec: {strategy: {canary: {trafficRouting: {managedRoutes: [{name: preview}]}}}}}}
     cluster: [{base: edge, with: {metadata: {annotations: null}}}]
-    expect: {allowed: false, fields: [spec.strategy.canary.trafficRouting.alb.ingress], onlyFields: true, mentions: [edge]}
+    expect: {allowed: true, warns: true, fields: [spec.strategy.canary.trafficRouting.alb.ingress], mentions: [no annotations]}
 
   - name: weights alone need no annotations
     checked: argo-rollouts v1.9.1

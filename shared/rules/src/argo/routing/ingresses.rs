@@ -137,16 +137,16 @@ impl<'c> Context<'_, 'c> {
     }
 
     /// The controller cleans up routes before it writes its first weight, and only the latter makes a map.
+    /// It only warns, because most tools add an annotation of their own when they apply a file.
     fn check_has_annotations(&mut self, ingress: Ingress, at: &Path) {
         if ingress.meta.annotations().is_empty() {
             let name = ingress.meta.name();
             self.findings
-                .invalid(
+                .risky(
                     &CONTROLLER_CRASH,
                     at,
                     format_args!("Ingress `{name}` has no annotations, which crashes the controller when it cleans up managed routes"),
                 )
-                .severity(self.options.on_mismatch)
                 .help("give it any annotation");
         }
     }

@@ -30,7 +30,7 @@ crate::rule::rules! {
     CANARY_NAME = "argo/canary-name", "Each nginx Ingress gives a legal canary name that the Rollout uses for nothing else.";
     INGRESS_EXISTS = "argo/ingress-exists", "Each referenced Ingress exists. `onMissingReference` decides if it does not.";
     INGRESS_SERVICE = "argo/ingress-service", "A path of the Ingress names the stable service (nginx) or the action service (ALB).";
-    CONTROLLER_CRASH = "argo/controller-crash", "Nothing in the Ingress would crash the controller: a `resource` backend, a rule without `http`, or no annotations beside ALB's managed routes.";
+    CONTROLLER_CRASH = "argo/controller-crash", "The Ingress has no `resource` backend or rule without `http` that would crash the controller. Warns of an ALB Ingress with no annotations beside `managedRoutes`.";
     INGRESS_RECORD = "argo/ingress-record", "An ALB Ingress's `managed-alb-annotations` record is well formed.";
     CANARY_OWNER = "argo/canary-owner", "An Ingress that has the canary name belongs to this Rollout.";
     RIVAL_CANARY = "argo/rival-canary", "No other Rollout derives the same canary name.";
