@@ -8,7 +8,7 @@ FOR_WASM := flags=$$(scripts/wasm-rustflags) && CARGO_TARGET_WASM32_WASIP1_RUSTF
 export PATH := $(PATH):$(CURDIR)/.tools/programs/bin
 
 # Upstream's packages are large, and compile much sooner unoptimised.
-oracles lint-oracles: export GOFLAGS := '-gcflags=all=-N -l -dwarf=false' '-ldflags=-s -w' -buildvcs=false
+oracles: export GOFLAGS := '-gcflags=all=-N -l -dwarf=false' '-ldflags=-s -w' -buildvcs=false
 
 # The CRDs of Kubewarden and the add-ons, which are not part of this repository.
 CRDS ?= ../shared/crds
@@ -67,13 +67,14 @@ lint: ## Check formatting and lints
 	$(FOR_WASM) cargo clippy --locked \
 		--target wasm32-wasip1 $(patsubst policies/%,--package tidegate-%,$(wildcard policies/*)) -- --deny warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --all-targets -- --deny warnings
-	unformatted=$$(gofmt -l e2e/oracles) && test -z "$$unformatted"
 	shellcheck .ci/run scripts/*
 	actionlint
 	helm lint --quiet charts/tidegate
 
-lint-oracles: ## Vet the Go oracles, which compiles upstream's packages
-	for module in $$(find e2e/oracles -name go.mod); do go -C "$${module%/*}" vet ./... || exit; done
+lint-oracles: ## Check the Go oracles' formatting, types and lints
+	unformatted=$$(gofmt -l e2e/oracles) && test -z "$$unformatted"
+	go -C e2e/oracles/vet build -buildvcs=false -o '$(CURDIR)/.tools/vet'
+	for module in $$(find e2e/oracles -name go.mod); do (cd "$${module%/*}" && '$(CURDIR)/.tools/vet' ./...) || exit; done
 
 generate: tools ## Rewrite the generated files
 	$(BIN)/xtask generate
