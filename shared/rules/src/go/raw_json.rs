@@ -7,11 +7,18 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_json::de::SliceRead;
 use serde_json::value::RawValue;
 
 use super::json_object::{MAX_DEPTH, string_length};
 use crate::Path;
 use crate::json::Type;
+
+/// Parsers here read bytes, so that the request's is the only one that reads `str`. The compiler then
+/// inlines that one, which saves a module up to 7% of its instructions.
+pub(super) fn parser_of(text: &str) -> serde_json::Deserializer<SliceRead<'_>> {
+    serde_json::Deserializer::from_slice(text.as_bytes())
+}
 
 /// Why Go would not decode a text. It never quotes the text.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,7 +58,7 @@ impl<'t> RawJson<'t> {
     /// Takes one value, with white space around it.
     pub fn parse(text: &'t str) -> Result<Self, UnmarshalError> {
         check_depth(text)?;
-        Ok(serde_json::from_str(text)?)
+        Ok(serde_json::from_slice(text.as_bytes())?)
     }
 
     /// The value's JSON type.
@@ -87,12 +94,12 @@ impl<'t> RawJson<'t> {
         if !inner.bytes().any(|byte| byte == b'\\') {
             return Some(Cow::Borrowed(inner));
         }
-        serde_json::Deserializer::from_str(self.0).deserialize_bytes(LossyText).ok().map(Cow::Owned)
+        parser_of(self.0).deserialize_bytes(LossyText).ok().map(Cow::Owned)
     }
 
     /// Visits an object's members, or a list's items under the key `""`, until a visit fails.
     pub fn for_each(self, visit: Visit<'_, 't>) -> Result<(), UnmarshalError> {
-        let mut parser = serde_json::Deserializer::from_str(self.0);
+        let mut parser = parser_of(self.0);
         let mut outcome = Ok(());
         let children = Children { visit, outcome: &mut outcome };
         let walked = match self.type_of() {

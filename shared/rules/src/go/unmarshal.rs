@@ -8,7 +8,7 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::raw_json::{RawJson, UnmarshalError, check_depth};
+use super::raw_json::{RawJson, UnmarshalError, check_depth, parser_of};
 use crate::Path;
 use crate::json::{Type, same_name};
 
@@ -54,7 +54,7 @@ impl GoType {
     pub fn unmarshal<'t>(&self, text: &'t str) -> Result<Decoded<'t>, UnmarshalError> {
         check_depth(text)?;
         let mut value = Decoded::Unset;
-        let mut parser = serde_json::Deserializer::from_str(text);
+        let mut parser = parser_of(text);
         let root = Target { go_type: self, at: &Path::ROOT, value: &mut value };
         root.deserialize(&mut parser).and_then(|()| parser.end())?;
         Ok(value)
