@@ -9,7 +9,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     sample_short_name(text);
     parse_domain_entry(text);
     if let Some(host) = sample_host(text) {
-        assert!(text.contains("{{") || host.trim() == text.trim(), "text without actions is its own result");
+        let is_cut = host.strip_suffix('…').is_some_and(|kept| kept.len() > 1000 && text.starts_with(kept));
+        assert!(text.contains("{{") || host == text || is_cut, "text without actions is its own result");
     }
     tidegate_fuzz::update_control_plane(
         &json!({}),
