@@ -71,7 +71,7 @@ func (s *apiServer) Patch(_ context.Context, _, name string, _ types.PatchType, 
 }
 
 func merged(object Object, patch any) Object {
-	return As[Object](json.RawMessage(Must(jsonpatch.MergePatch(Must(json.Marshal(object)), Must(json.Marshal(patch))))))
+	return As[Object](json.RawMessage(Must(jsonpatch.MergePatch(Encode(object), Encode(patch)))))
 }
 
 func internal(object Object) *networking.Ingress {
@@ -91,7 +91,7 @@ func withSortedPaths(ingress *networking.Ingress) *networking.Ingress {
 	for _, rule := range ingress.Spec.Rules {
 		if rule.HTTP != nil {
 			slices.SortFunc(rule.HTTP.Paths, func(a, b networking.HTTPIngressPath) int {
-				return strings.Compare(string(Must(json.Marshal(a))), string(Must(json.Marshal(b))))
+				return strings.Compare(string(Encode(a)), string(Encode(b)))
 			})
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 
@@ -50,8 +49,8 @@ func (w *world) serve() *apiServer { return &apiServer{ingresses: maps.Clone(w.I
 func answer[T comparable](c *Case, w *world, ask func(*world) T, differences []difference) T {
 	said := ask(w)
 	for _, difference := range differences {
-		before := Must(json.Marshal(w))
-		if difference.edit(w); slices.Equal(before, Must(json.Marshal(w))) {
+		before := Encode(w)
+		if difference.edit(w); slices.Equal(before, Encode(w)) {
 			continue
 		}
 		if again := ask(w); again != said {

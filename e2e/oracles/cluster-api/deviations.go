@@ -71,6 +71,6 @@ func withOnlyTimeoutsSaved(object Object) Object {
 			set(kept, path, get(saved, path))
 		}
 	}
-	annotations[conversionAnnotation] = string(encode(kept))
+	annotations[conversionAnnotation] = string(Encode(kept))
 	return object
 }

@@ -161,7 +161,7 @@ func (g generator) annotate(c *Case) {
 			path := Pick(v1beta2Schema.matching([]string{"timeouts", "discoverySeconds", "strict"})...)
 			set(saved, path, valueFor(path, v1beta2Schema.types[path]))
 		}
-		annotations := Object{conversionAnnotation: string(encode(saved))}
+		annotations := Object{conversionAnnotation: string(Encode(saved))}
 		set(c.OldObject, "metadata.annotations", annotations)
 		if !OneIn(3) {
 			set(c.Object, "metadata.annotations", Pick(annotations, annotations, Object{conversionAnnotation: "{"}))

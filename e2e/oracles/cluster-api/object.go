@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -66,8 +65,4 @@ func withoutNulls(object Object) Object {
 		}
 	}
 	return pruned
-}
-
-func encode(value any) []byte {
-	return Must(json.Marshal(value))
 }

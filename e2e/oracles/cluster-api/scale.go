@@ -44,7 +44,7 @@ func expectScale(c *Case) bool {
 	validator := &admission.ScaleValidator{Client: oneObject{stored: stored}}
 	Check(validator.SetupWebhookWithManager(idleManager{}))
 	var request webhook.AdmissionRequest
-	request.Object.Raw = encode(c.Object)
+	request.Object.Raw = Encode(c.Object)
 	response := validator.Handle(context.Background(), request)
 	c.Expect = FaultsAt(nil)
 	if !response.Allowed {

@@ -83,7 +83,7 @@ func ask(settings, object, old Object) Answer {
 
 // toHub gives the object as the webhook receives it: converted, sent as JSON, and decoded.
 func toHub(object Object) (*v1beta2.KubeadmControlPlane, error) {
-	sent := encode(object)
+	sent := Encode(object)
 	if isV1beta1(object) {
 		var spoke v1beta1.KubeadmControlPlane
 		var converted v1beta2.KubeadmControlPlane
@@ -93,7 +93,7 @@ func toHub(object Object) (*v1beta2.KubeadmControlPlane, error) {
 		if err := conversion.ConvertKubeadmControlPlaneV1Beta1ToHub(context.Background(), &spoke, &converted); err != nil {
 			return nil, err
 		}
-		sent = encode(&converted)
+		sent = Encode(&converted)
 	}
 	var hub v1beta2.KubeadmControlPlane
 	return &hub, json.Unmarshal(sent, &hub)

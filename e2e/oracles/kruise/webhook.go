@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"reflect"
 	"regexp"
@@ -31,15 +30,17 @@ func handle(c *Case) bool {
 	isGateOn := c.Settings["featureGateEnabled"] != false
 	Check(feature.DefaultMutableFeatureGate.SetFromMap(map[string]bool{string(features.ResourceDistributionGate): isGateOn}))
 
-	old := c.OldObject
-	if code, fields := ask(old, nil); code == crashed {
-		return false
-	} else if code == http.StatusBadRequest || slices.Contains(fields, "spec.resource") {
-		old = nil
-	}
-	code, fields := ask(c.Object, old)
-	if sentCode, sentFields := ask(c.Object, c.OldObject); sentCode != code || !slices.Equal(sentFields, fields) {
-		c.Deviation = "A stored resource that is at fault can be replaced."
+	code, fields := ask(c.Object, c.OldObject)
+	if c.OldObject != nil {
+		storedCode, storedFields := ask(c.OldObject, nil)
+		if storedCode == crashed {
+			return false
+		}
+		if storedCode == http.StatusBadRequest || slices.Contains(storedFields, "spec.resource") {
+			if newCode, newFields := ask(c.Object, nil); newCode != code || !slices.Equal(newFields, fields) {
+				code, fields, c.Deviation = newCode, newFields, "A stored resource that is at fault can be replaced."
+			}
+		}
 	}
 
 	switch {
@@ -72,9 +73,9 @@ func ask(object, old Object) (code int32, fields []string) {
 		}
 	}()
 	request := admission.Request{}
-	request.Operation, request.Object.Raw = admissionv1.Create, Must(json.Marshal(named(object)))
+	request.Operation, request.Object.Raw = admissionv1.Create, Encode(named(object))
 	if old != nil {
-		request.Operation, request.OldObject.Raw = admissionv1.Update, Must(json.Marshal(old))
+		request.Operation, request.OldObject.Raw = admissionv1.Update, Encode(old)
 	}
 	result := handler.Handle(context.Background(), request).Result
 	for _, match := range faultPath.FindAllStringSubmatch(result.Message, -1) {

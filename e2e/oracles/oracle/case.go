@@ -40,9 +40,14 @@ func FaultsAt(fields []string) Expect {
 	return Expect{Allowed: new(len(fields) == 0), Fields: slices.Compact(fields), OnlyFields: len(fields) > 0}
 }
 
+// Encode gives the JSON of a value that is known to have one.
+func Encode(value any) []byte {
+	return Must(json.Marshal(value))
+}
+
 // Convert goes through JSON, as an object does on its way to upstream.
 func Convert[T any](from any) (to T, err error) {
-	err = json.Unmarshal(Must(json.Marshal(from)), &to)
+	err = json.Unmarshal(Encode(from), &to)
 	return to, err
 }
 
