@@ -8,11 +8,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tidegate_catalog::{Entry, admission};
 
+use crate::example::USER;
 use crate::manifests::{Manifests, Permission, UNREACHABLE};
 use crate::{entries_of, in_repository, read_document};
-
-/// Who sends a request unless it says otherwise.
-pub const USER: &str = "kubernetes-admin";
 
 /// A request, its cluster, and the answer that it must get.
 #[derive(Clone, Debug)]

@@ -7,12 +7,14 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 use tidegate_catalog::{Entry, GENERATED_HEADER, admission};
 
-use crate::case::USER;
-use crate::host::{Guest, Native};
+use crate::files::{entries_of, in_repository, read_document, read_documents};
+use crate::guest::{Guest, Native};
 use crate::manifests::Manifests;
 use crate::response::Verdict;
 use crate::session::Exchange;
-use crate::{entries_of, in_repository, read_document, read_documents};
+
+/// Who sends a request unless it says otherwise.
+pub const USER: &str = "kubernetes-admin";
 
 /// A request with the settings and the cluster that it is judged with.
 #[derive(Clone, Debug)]

@@ -74,6 +74,20 @@ impl Session {
         self.exchanges.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
+    /// Answers a module's waPC host call, with the reply or the text of an error.
+    pub fn host_call(
+        &self,
+        binding: &str,
+        namespace: &str,
+        operation: &str,
+        payload: &[u8],
+    ) -> Result<Vec<u8>, String> {
+        if (binding, namespace) != ("kubewarden", "kubernetes") {
+            return Err(format!("unexpected call to {binding}/{namespace}"));
+        }
+        self.answer(operation, payload)
+    }
+
     pub(crate) fn answer(&self, operation: &str, payload: &[u8]) -> Result<Vec<u8>, String> {
         let denied = |what: String| {
             format!("Policy has not been granted access to {what}. The violation has been reported.")
