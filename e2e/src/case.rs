@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tidegate_catalog::{Entry, admission};
 
-use crate::example::USER;
+pub use crate::example::USER;
 use crate::manifests::{Manifests, Permission, UNREACHABLE};
 use crate::{entries_of, in_repository, read_document};
 
