@@ -3,7 +3,8 @@
 CARGO_FLAGS := --workspace --locked
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 
-XTASK := cargo run --quiet --locked --package xtask --
+# The tasks need neither wasmtime nor optimisation, so a first `make run` builds them apart.
+XTASK := cargo run --locked --profile tasks --package xtask --features run --quiet --
 FOR_WASM := flags=$$(scripts/wasm-rustflags) && CARGO_TARGET_WASM32_WASIP1_RUSTFLAGS="$$flags"
 export PATH := $(PATH):$(CURDIR)/.tools/programs/bin
 
@@ -25,8 +26,8 @@ tools:
 dist: ## Build the annotated modules into dist/ [POLICY=name]
 	@$(FOR_WASM) $(XTASK) dist $(POLICY)
 
-run: tools dist ## Show the verdicts on the examples, or on one [POLICY=name REQUEST=file SETTINGS=file CLUSTER=file]
-	@$(BIN)/tidegate-e2e run $(POLICY) $(if $(REQUEST),--request '$(REQUEST)') \
+run: dist ## Show the verdicts on the examples, or on one [POLICY=name REQUEST=file SETTINGS=file CLUSTER=file]
+	@$(XTASK) run $(POLICY) $(if $(REQUEST),--request '$(REQUEST)') \
 		$(if $(SETTINGS),--settings '$(SETTINGS)') $(if $(CLUSTER),--cluster '$(CLUSTER)')
 
 test e2e push bench oracles: override POLICY :=
@@ -63,7 +64,7 @@ lint: ## Check formatting and lints
 	scripts/install-programs
 	cargo fmt --all --check
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
-	cargo clippy $(CARGO_FLAGS) --all-targets -- --deny warnings
+	cargo clippy $(CARGO_FLAGS) --features xtask/run --all-targets -- --deny warnings
 	$(FOR_WASM) cargo clippy --locked \
 		--target wasm32-wasip1 $(patsubst policies/%,--package tidegate-%,$(wildcard policies/*)) -- --deny warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --all-targets -- --deny warnings
@@ -76,6 +77,5 @@ lint-oracles: ## Check the Go oracles' formatting, types and lints
 	go -C e2e/oracles/vet build -buildvcs=false -o '$(CURDIR)/.tools/vet'
 	for module in $$(find e2e/oracles -name go.mod); do (cd "$${module%/*}" && '$(CURDIR)/.tools/vet' ./...) || exit; done
 
-generate: tools ## Rewrite the generated files
-	$(BIN)/xtask generate
-	$(BIN)/tidegate-e2e generate
+generate: ## Rewrite the generated files
+	@$(XTASK) generate

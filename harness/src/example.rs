@@ -69,16 +69,21 @@ impl Example {
 
     /// Each generated file, with its content or `None` if it should not exist.
     pub fn generated(&self, policy: &Entry) -> Result<[(PathBuf, Option<String>); 2]> {
+        let review = serde_json::to_string_pretty(&admission::review(&self.request))? + "\n";
+        Ok([
+            (self.folder.join("request.json"), Some(review)),
+            (self.folder.join("replay.yml"), self.replay(policy)?),
+        ])
+    }
+
+    /// The file from which kwctl answers the policy's lookups, or `None` if it makes none.
+    pub fn replay(&self, policy: &Entry) -> Result<Option<String>> {
         let native = Native(policy.clone());
         let session = native.session(self.cluster.clone());
         native.validate(&self.request, &self.settings, &session)?;
         let exchanges: Vec<_> = session.exchanges().into_iter().map(replay_entry).collect();
         let replay = format!("{GENERATED_HEADER}{}", tidegate_yaml::to_string(&exchanges)?);
-        let review = serde_json::to_string_pretty(&admission::review(&self.request))? + "\n";
-        Ok([
-            (self.folder.join("request.json"), Some(review)),
-            (self.folder.join("replay.yml"), (!exchanges.is_empty()).then_some(replay)),
-        ])
+        Ok((!exchanges.is_empty()).then_some(replay))
     }
 }
 

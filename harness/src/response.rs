@@ -22,7 +22,35 @@ pub struct Verdict {
     pub mutated_object: Option<Value>,
 }
 
+#[derive(Deserialize)]
+struct AdmissionResponse {
+    allowed: bool,
+    status: Option<Status>,
+    warnings: Option<Vec<String>>,
+    patch: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+struct Status {
+    message: Option<String>,
+    code: Option<u16>,
+}
+
 impl Verdict {
+    /// The verdict behind an AdmissionResponse to this request.
+    pub fn of_admission_response(response: &str, request: &Value) -> Result<Self> {
+        let AdmissionResponse { allowed, status, warnings, patch } = serde_json::from_str(response)?;
+        let Status { message, code } = status.unwrap_or_default();
+        let apply = |encoded: String| {
+            let patch: json_patch::Patch = serde_json::from_slice(&BASE64_STANDARD.decode(encoded)?)?;
+            let mut object = json!(request.get("object"));
+            json_patch::patch(&mut object, &patch)?;
+            anyhow::Ok(object)
+        };
+        let mutated_object = patch.map(apply).transpose()?;
+        Ok(Self { accepted: allowed, message, code, warnings: warnings.unwrap_or_default(), mutated_object })
+    }
+
     /// `rejected`, `mutated`, `warned` or `accepted`: the first that applies.
     pub fn word(&self) -> &'static str {
         match self {
@@ -59,5 +87,24 @@ impl Verdict {
             response.push(("warnings", json!(self.warnings)));
         }
         Ok(response.into_iter().collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_verdict_can_be_read_back_from_its_admission_response() {
+        let request = json!({"uid": "1", "object": {"spec": {"replicas": 1}}});
+        for verdict in [
+            json!({"accepted": true}),
+            json!({"accepted": false, "message": "spec: no", "code": 422, "warnings": ["old"]}),
+            json!({"accepted": true, "mutated_object": {"spec": {"replicas": 3}}}),
+        ] {
+            let verdict = Verdict::deserialize(verdict).unwrap();
+            let response = verdict.admission_response(&request).unwrap().to_string();
+            assert_eq!(Verdict::of_admission_response(&response, &request).unwrap(), verdict);
+        }
     }
 }

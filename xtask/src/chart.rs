@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use tidegate_catalog::Entry;
 use tidegate_rules::settings::{Declaration, Form};
 
-use crate::generate::yaml;
 use crate::manifest::{audit_grants, is_audited, report_annotations};
 use crate::metadata::{Release, VERSION};
+use crate::yaml::yaml;
 
 pub(crate) fn files(policies: &[Entry], release: &Release) -> Result<[(String, String); 3]> {
     let chart = json!({

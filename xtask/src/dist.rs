@@ -6,9 +6,10 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
+use tidegate_harness::files::in_repository;
 use wasm_encoder::{CustomSection, Section};
 
-use crate::{in_repository, metadata};
+use crate::metadata;
 
 const TARGET: &str = "wasm32-wasip1";
 const PROFILE: &str = "module";

@@ -1,48 +1,61 @@
 //! The list of generated files, and the test that they are up to date.
 
 use std::fs;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use tidegate_catalog::{Entry, GENERATED_HEADER};
+use tidegate_catalog::Entry;
+use tidegate_harness::example::Example;
+use tidegate_harness::files::in_repository;
 
 use crate::metadata::Release;
-use crate::{artifacthub, chart, in_repository, manifest, questions, readme};
+use crate::{artifacthub, chart, front_page, manifest, questions, readme};
 
-/// A generated YAML file of one document.
-pub(crate) fn yaml(value: &serde_json::Value) -> Result<String> {
-    Ok(format!("{GENERATED_HEADER}{}", tidegate_yaml::to_string(value)?))
-}
+/// A generated file's path, with its content or `None` if it should not exist.
+type File = (PathBuf, Option<String>);
 
-/// Each generated file's path and content.
-fn files() -> Result<Vec<(String, String)>> {
+fn files() -> Result<Vec<File>> {
     let release = Release::read()?;
     let policies = Entry::all()?;
-    let mut files = vec![("artifacthub/artifacthub-repo.yml".to_owned(), artifacthub::repository(&release)?)];
-    files.extend(chart::files(&policies, &release)?);
+    let mut texts = vec![
+        ("README.md".to_owned(), front_page::filled(&policies)?),
+        ("artifacthub/artifacthub-repo.yml".to_owned(), artifacthub::repository(&release)?),
+    ];
+    texts.extend(chart::files(&policies, &release)?);
+    let mut files = Vec::new();
     for policy in &policies {
         let (folder, entry) = (format!("policies/{}", policy.name), format!("artifacthub/{}", policy.name));
-        files.extend([
+        texts.extend([
             (format!("{folder}/README.md"), readme::filled(policy)?),
             (format!("{folder}/policy.yaml"), manifest::policy_yaml(policy, &release)?),
             (format!("{folder}/questions-ui.yml"), questions::form(policy)?),
             (format!("{entry}/README.md"), readme::filled(policy)?),
             (format!("{entry}/artifacthub-pkg.yml"), artifacthub::package(policy, &release)?),
         ]);
+        for example in Example::all_of(policy)? {
+            files.extend(example.generated(policy)?);
+        }
     }
+    files.extend(texts.into_iter().map(|(path, text)| (in_repository(path), Some(text))));
     Ok(files)
 }
 
-fn is_current(path: &str, content: &str) -> bool {
-    fs::read_to_string(in_repository(path)).is_ok_and(|stored| stored == content)
+fn stale_files() -> Result<Vec<File>> {
+    Ok(files()?.into_iter().filter(|(path, content)| fs::read_to_string(path).ok() != *content).collect())
 }
 
+/// Writes only what has changed. Cargo would rebuild a policy whose README was rewritten with the same text.
 pub(crate) fn write() -> Result<()> {
-    // Cargo would rebuild a policy whose README was rewritten, even with the same text.
-    for (path, content) in files()?.into_iter().filter(|(path, content)| !is_current(path, content)) {
-        let file = in_repository(&path);
-        file.parent().map(fs::create_dir_all).transpose()?;
-        fs::write(file, content).with_context(|| format!("cannot write {path}"))?;
-        eprintln!("wrote {path}");
+    for (path, content) in stale_files()? {
+        let name = path.strip_prefix(in_repository(".")).unwrap_or(&path).display();
+        if let Some(content) = content {
+            path.parent().map(fs::create_dir_all).transpose()?;
+            fs::write(&path, content).with_context(|| format!("cannot write {name}"))?;
+            eprintln!("wrote {name}");
+        } else {
+            fs::remove_file(&path).with_context(|| format!("cannot remove {name}"))?;
+            eprintln!("removed {name}");
+        }
     }
     Ok(())
 }
@@ -53,9 +66,7 @@ mod tests {
 
     #[test]
     fn generated_files_are_up_to_date() {
-        let files = files().unwrap();
-        let stale: Vec<_> =
-            files.iter().filter(|(path, content)| !is_current(path, content)).map(|(path, _)| path).collect();
+        let stale: Vec<_> = stale_files().unwrap().into_iter().map(|(path, _)| path).collect();
         assert!(stale.is_empty(), "run `make generate` for {stale:#?}");
     }
 

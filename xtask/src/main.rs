@@ -1,16 +1,21 @@
-//! Builds the modules and generates the files derived from each policy.
+//! Builds and runs the modules, and generates the files derived from each policy.
 
 mod artifacthub;
 mod chart;
 mod dist;
+mod front_page;
 mod generate;
 mod manifest;
+mod markdown;
 mod metadata;
 mod push;
 mod questions;
 mod readme;
+#[cfg(feature = "run")]
+mod run;
+mod yaml;
 
-use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
@@ -23,6 +28,9 @@ enum Task {
         /// Only these policies
         policies: Vec<String>,
     },
+    /// Show the verdicts on the examples, or the AdmissionResponse to one request
+    #[cfg(feature = "run")]
+    Run(run::Run),
     /// Build the module that does nothing, for the benchmarks
     Baseline,
     /// Rewrite the files that are derived from each policy
@@ -31,9 +39,15 @@ enum Task {
     Push(push::Push),
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
+fn main() -> ExitCode {
+    perform(Task::parse()).inspect_err(|error| eprintln!("error: {error:#}")).map_or(2, |()| 0).into()
+}
+
+fn perform(task: Task) -> Result<()> {
+    match task {
         Task::Dist { policies } => selected(&policies)?.iter().try_for_each(dist::build),
+        #[cfg(feature = "run")]
+        Task::Run(run) => run.run(),
         Task::Baseline => dist::build_baseline(),
         Task::Generate => generate::write(),
         Task::Push(push) => push.run(&Entry::all()?),
@@ -42,9 +56,4 @@ fn main() -> Result<()> {
 
 fn selected(names: &[String]) -> Result<Vec<Entry>> {
     Ok(if names.is_empty() { Entry::all() } else { names.iter().map(|name| Entry::named(name)).collect() }?)
-}
-
-/// A path in the repository.
-fn in_repository(path: impl AsRef<Path>) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path.as_ref())
 }

@@ -7,8 +7,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
-
-use crate::in_repository;
+use tidegate_harness::files::in_repository;
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 

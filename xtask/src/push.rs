@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use serde_json::json;
 use tidegate_catalog::Entry;
+use tidegate_harness::files::in_repository;
 
-use crate::in_repository;
 use crate::metadata::{self, Release};
 
 const CONFIG_TYPE: &str = "application/vnd.wasm.config.v1+json";

@@ -6,22 +6,13 @@ use tidegate_catalog::{Entry, Grant};
 use tidegate_rules::settings::Form;
 
 use crate::manifest::audit_grants;
+use crate::markdown::{table, with_section};
 
 pub(crate) fn filled(policy: &Entry) -> Result<String> {
     let sections = [("rules", rules(policy)), ("settings", settings(policy)), ("grants", grants(policy))];
-    sections.iter().try_fold(policy.definition.readme.to_owned(), |readme, (marker, content)| {
-        let (open, close) = (format!("<!-- {marker} -->"), format!("<!-- /{marker} -->"));
-        let missing = || format!("the README of {} lacks {open} and {close}", policy.name);
-        let (before, rest) = readme.split_once(&open).with_context(missing)?;
-        let (_, after) = rest.split_once(&close).with_context(missing)?;
-        Ok(format!("{before}{open}\n{content}\n{close}{after}"))
-    })
-}
-
-fn table<const N: usize>(head: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
-    let line = |cells: [String; N]| format!("| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "));
-    let heading = [head.map(String::from), head.map(|_| "---".to_owned())];
-    heading.into_iter().chain(rows).map(line).collect::<Vec<_>>().join("\n")
+    let fill = |page: String, (marker, content): &(&str, String)| with_section(&page, marker, content);
+    let filled = sections.iter().try_fold(policy.definition.readme.to_owned(), fill);
+    filled.with_context(|| format!("the README of {}", policy.name))
 }
 
 fn rules(policy: &Entry) -> String {
