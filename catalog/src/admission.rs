@@ -1,6 +1,7 @@
 //! Builds the request that the API server would send for an object.
 
 use serde_json::{Value, json};
+use tidegate_rules::kinds::KnownKind;
 use tidegate_rules::kube::split_api_version;
 
 /// What admission rules are matched against.
@@ -40,8 +41,12 @@ pub fn text_at<'a>(value: &'a Value, pointer: &str) -> &'a str {
     value.pointer(pointer).and_then(Value::as_str).unwrap_or_default()
 }
 
-/// A kind's resource name. Without a cluster to ask it follows the convention, as every kind that a
-/// policy matches does.
+/// A kind's resource name. For a kind that is not known, it follows the convention.
+pub fn resource_name(group: &str, kind: &str) -> String {
+    KnownKind::find(group, kind).map_or_else(|| plural(kind), |known| known.plural.to_owned())
+}
+
+/// The resource name that the convention gives a kind. [`resource_name`] knows better.
 pub fn plural(kind: &str) -> String {
     let name = kind.to_ascii_lowercase();
     match name.strip_suffix('y') {
@@ -59,7 +64,7 @@ pub fn request(object: Option<&Value>, old: Option<&Value>, username: &str) -> V
     let mut request = json!({
         "uid": "00000000-0000-0000-0000-000000000000",
         "kind": {"group": group, "version": version, "kind": kind},
-        "resource": {"group": group, "version": version, "resource": plural(kind)},
+        "resource": {"group": group, "version": version, "resource": resource_name(group, kind)},
         "name": subject.pointer("/metadata/name").and_then(Value::as_str),
         "namespace": subject.pointer("/metadata/namespace").and_then(Value::as_str),
         "operation": match (object, old) {

@@ -8,7 +8,7 @@ mod declared;
 mod list;
 
 use tidegate_rules::settings::{Declaration, nearest};
-use tidegate_rules::{Definition, InvalidSettings, Rule, Settings};
+use tidegate_rules::{Definition, InvalidSettings, Rule, RuleDoc, RuleSet, Settings};
 
 pub use declared::{Deployment, Grant, Kind, MatchRule, Metadata};
 
@@ -29,6 +29,7 @@ pub struct Entry {
     pub deployment: Deployment,
     /// The settings that it reads.
     pub settings: Vec<Declaration>,
+    rule_sets: &'static [RuleSet],
 }
 
 /// Why a policy could not be had.
@@ -53,24 +54,25 @@ pub enum Error {
 impl Entry {
     /// Every policy, grouped by add-on.
     pub fn all() -> Result<Vec<Self>, Error> {
-        list::DEFINITIONS.iter().map(Self::read).collect()
+        list::EXPORTS.iter().map(Self::read).collect()
     }
 
     /// The policy of this name.
     pub fn named(name: &str) -> Result<Self, Error> {
-        let Some(definition) = list::DEFINITIONS.iter().find(|definition| definition.name == name) else {
-            let nearest = nearest(name, list::DEFINITIONS.iter().map(|definition| definition.name));
+        let Some(export) = list::EXPORTS.iter().find(|export| export.definition.name == name) else {
+            let nearest = nearest(name, list::EXPORTS.iter().map(|export| export.definition.name));
             return Err(Error::Unknown { name: name.to_owned(), nearest: nearest.unwrap_or_default() });
         };
-        Self::read(definition)
+        Self::read(export)
     }
 
-    fn read(definition: &'static Definition) -> Result<Self, Error> {
+    fn read(list::Export { definition, rule_sets }: &'static list::Export) -> Result<Self, Error> {
         let name = definition.name;
         let malformed = |error| Error::Malformed(name, error);
         Ok(Self {
             name,
             definition,
+            rule_sets,
             metadata: tidegate_yaml::from_str(definition.metadata).map_err(malformed)?,
             deployment: tidegate_yaml::from_str(definition.deployment).map_err(malformed)?,
             settings: Settings::declared_by(definition.configure)
@@ -81,6 +83,11 @@ impl Entry {
     /// Every rule that the policy can report.
     pub fn rules(&self) -> impl Iterator<Item = &'static Rule> + use<> {
         self.definition.rules.iter().copied().flatten()
+    }
+
+    /// The docs of each of those rules.
+    pub fn docs(&self) -> impl Iterator<Item = RuleDoc> + use<> {
+        RuleSet::docs(self.rule_sets)
     }
 
     /// An annotation of its metadata, or `""`.

@@ -1,23 +1,33 @@
 //! One line per policy.
 
-use tidegate_rules::Definition;
+use tidegate_rules::{Definition, RuleSet};
 
-pub(crate) static DEFINITIONS: &[Definition] = &[
+/// What a policy's crate exports.
+pub(crate) struct Export {
+    pub(crate) definition: Definition,
+    pub(crate) rule_sets: &'static [RuleSet],
+}
+
+macro_rules! exports {
+    ($($policy:ident,)+) => { &[$(Export { definition: $policy::DEFINITION, rule_sets: $policy::RULE_SETS }),+] };
+}
+
+pub(crate) static EXPORTS: &[Export] = exports![
     // Cluster API
-    tidegate_kubeadm_control_plane_defaults::DEFINITION,
-    tidegate_kubeadm_control_plane::DEFINITION,
+    tidegate_kubeadm_control_plane_defaults,
+    tidegate_kubeadm_control_plane,
     // OpenKruise
-    tidegate_resource_distribution::DEFINITION,
+    tidegate_resource_distribution,
     // Gardener
-    tidegate_webhook_remediation::DEFINITION,
-    tidegate_webhook_safety::DEFINITION,
-    tidegate_shoot_hibernation::DEFINITION,
+    tidegate_webhook_remediation,
+    tidegate_webhook_safety,
+    tidegate_shoot_hibernation,
     // Argo Rollouts
-    tidegate_rollout_ingress::DEFINITION,
-    tidegate_rollout_ingress_preserve::DEFINITION,
-    tidegate_alb_annotations::DEFINITION,
+    tidegate_rollout_ingress,
+    tidegate_rollout_ingress_preserve,
+    tidegate_alb_annotations,
     // Knative Serving
-    tidegate_knative_route_defaults::DEFINITION,
-    tidegate_knative_route::DEFINITION,
-    tidegate_knative_route_tls::DEFINITION,
+    tidegate_knative_route_defaults,
+    tidegate_knative_route,
+    tidegate_knative_route_tls,
 ];

@@ -1,5 +1,14 @@
 //! A [`Cluster`] that asks Kubewarden's host.
+//!
+//! The payloads are the SDK's types. Its functions are not used, because they decode a reply whole,
+//! with its `ObjectMeta`, and that alone would add 321 KiB to a module.
 
+use std::collections::BTreeSet;
+
+use kubewarden_policy_sdk::host_capabilities::kubernetes::{
+    CanIRequest, GetResourceRequest, ListAllResourcesRequest, ListResourcesByNamespaceRequest,
+    ResourceAttributes, SubjectAccessReview,
+};
 use serde::Serialize;
 use tidegate_rules::cluster::{Access, Listing, Resource, Unanswered};
 use tidegate_rules::{Cluster, Document, Json};
@@ -18,65 +27,10 @@ pub(crate) struct HostCluster<'h, 't> {
     pub(crate) documents: &'h Arena<Document<'t>>,
 }
 
-/// The payload of a get or a list. Escaping text costs a tenth of a request that makes several
-/// lookups, so only the user's is escaped. The rest is the project's own, and needs none.
-fn read_payload(
-    resource: &Resource,
-    namespace: Option<&str>,
-    name: Option<&str>,
-) -> serde_json::Result<Vec<u8>> {
-    let mut payload = Vec::with_capacity(1024);
-    let mut write = |pieces: &[&str]| pieces.iter().for_each(|piece| payload.extend(piece.as_bytes()));
-    write(&[
-        r#"{"api_version":""#,
-        resource.api_version,
-        r#"","kind":""#,
-        resource.kind,
-        r#"","field_masks":["#,
-    ]);
-    for (index, mask) in resource.fields.iter().enumerate() {
-        write(&[if index == 0 { "\"" } else { ",\"" }, mask, "\""]);
-    }
-    write(&["]"]);
-    for (field, value) in [(r#","namespace":"#, namespace), (r#","disable_cache":false,"name":"#, name)] {
-        if let Some(value) = value {
-            payload.extend(field.as_bytes());
-            serde_json::to_writer(&mut payload, value)?;
-        }
-    }
-    payload.push(b'}');
-    Ok(payload)
-}
-
-#[derive(Serialize)]
-struct CanI<'q> {
-    subject_access_review: AccessReview<'q>,
-    disable_cache: bool,
-}
-
-#[derive(Serialize)]
-struct AccessReview<'q> {
-    user: &'q str,
-    groups: &'q [&'q str],
-    resource_attributes: ResourceAttributes<'q>,
-}
-
-#[derive(Serialize)]
-struct ResourceAttributes<'q> {
-    group: &'q str,
-    resource: &'q str,
-    verb: &'q str,
-    namespace: &'q str,
-}
-
 impl HostCluster<'_, '_> {
     /// The reply, or `None` if the host says that there is no such object or kind.
-    fn call(
-        &self,
-        question: &Question,
-        payload: serde_json::Result<Vec<u8>>,
-    ) -> Result<Option<Json<'_>>, Unanswered> {
-        let payload = payload.map_err(|_| host_error::unreadable())?;
+    fn call(&self, question: &Question, payload: &impl Serialize) -> Result<Option<Json<'_>>, Unanswered> {
+        let payload = serde_json::to_vec(payload).map_err(|_| host_error::unreadable())?;
         match (self.host)(question.operation, &payload) {
             Ok(reply) => {
                 let reply =
@@ -98,30 +52,61 @@ impl Cluster for HostCluster<'_, '_> {
         name: &str,
     ) -> Result<Option<Json<'_>>, Unanswered> {
         let question = Question { operation: "get_resource", resource: Some(resource), name: Some(name) };
-        self.call(&question, read_payload(resource, Some(namespace), Some(name)))
+        let payload = GetResourceRequest {
+            api_version: resource.api_version.to_owned(),
+            kind: resource.kind.to_owned(),
+            name: name.to_owned(),
+            namespace: (!namespace.is_empty()).then(|| namespace.to_owned()),
+            disable_cache: false,
+            field_masks: Some(field_masks(resource)),
+        };
+        self.call(&question, &payload)
     }
 
     fn list(&self, listing: &Listing) -> Result<Vec<Json<'_>>, Unanswered> {
-        let operation =
-            if listing.namespace.is_some() { "list_resources_by_namespace" } else { "list_resources_all" };
-        let question = Question { operation, resource: Some(listing.resource), name: None };
-        let list = self.call(&question, read_payload(listing.resource, listing.namespace, None))?;
+        let resource = listing.resource;
+        let question = |operation| Question { operation, resource: Some(resource), name: None };
+        let (api_version, kind) = (resource.api_version.to_owned(), resource.kind.to_owned());
+        // Each distinct selector would start a watch in the policy server that never ends.
+        let (label_selector, field_selector, field_masks) = (None, None, Some(field_masks(resource)));
+        let list = match listing.namespace.map(str::to_owned) {
+            Some(namespace) => self.call(
+                &question("list_resources_by_namespace"),
+                &ListResourcesByNamespaceRequest {
+                    api_version,
+                    kind,
+                    namespace,
+                    label_selector,
+                    field_selector,
+                    field_masks,
+                },
+            ),
+            None => self.call(
+                &question("list_resources_all"),
+                &ListAllResourcesRequest { api_version, kind, label_selector, field_selector, field_masks },
+            ),
+        }?;
         Ok(list.unwrap_or_default().get("items").items().filter(|object| listing.keeps(*object)).collect())
     }
 
-    fn can_i(
-        &self,
-        &Access { user, groups, verb, resource, namespace }: &Access,
-    ) -> Result<bool, Unanswered> {
-        let resource_attributes = ResourceAttributes { group: "", resource, verb, namespace };
-        let payload = CanI {
-            subject_access_review: AccessReview { user, groups, resource_attributes },
-            disable_cache: false,
+    fn can_i(&self, access: &Access) -> Result<bool, Unanswered> {
+        let subject_access_review = SubjectAccessReview {
+            user: access.user.to_owned(),
+            groups: Some(access.groups.iter().copied().map(str::to_owned).collect()),
+            resource_attributes: ResourceAttributes {
+                group: Some(String::new()),
+                resource: access.resource.to_owned(),
+                verb: access.verb.to_owned(),
+                namespace: Some(access.namespace.to_owned()),
+                ..Default::default()
+            },
         };
-        let status = self.call(
-            &Question { operation: "can_i", resource: None, name: None },
-            serde_json::to_vec(&payload),
-        )?;
+        let question = Question { operation: "can_i", resource: None, name: None };
+        let status = self.call(&question, &CanIRequest { subject_access_review, disable_cache: false })?;
         Ok(status.unwrap_or_default().get("allowed").is_true())
     }
+}
+
+fn field_masks(resource: &Resource) -> BTreeSet<String> {
+    resource.fields.iter().copied().map(str::to_owned).collect()
 }

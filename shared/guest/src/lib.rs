@@ -11,18 +11,31 @@ mod protocol;
 pub mod wapc;
 
 pub use host_cluster::HostCall;
-pub use protocol::{validate, validate_settings};
+pub use protocol::{findings, validate, validate_settings};
 
-/// Exports a policy: as `DEFINITION` for native programs, and as a waPC guest on Wasm.
+/// Exports a policy: as `DEFINITION` and `RULE_SETS` for native programs, and as a waPC guest on Wasm.
 ///
-/// It takes the policy's type, its name, and the lists of rules that it can report.
+/// It takes a type that implements `Policy` and `Rulebook`, and the policy's name. The older form, with
+/// lists of rules as a third argument, still works, but its rules have no docs.
 #[macro_export]
 macro_rules! export {
+    ($policy:ty, $name:literal) => {
+        /// The rules that this policy can report, with their docs.
+        pub const RULE_SETS: &[::tidegate_rules::RuleSet] = <$policy as ::tidegate_rules::Rulebook>::RULES;
+
+        $crate::export!(@with $policy, $name, &::tidegate_rules::RuleSet::lists::<{ RULE_SETS.len() + 1 }>(RULE_SETS));
+    };
     ($policy:ty, $name:literal, [$($rules:expr),* $(,)?]) => {
+        #[doc(hidden)]
+        pub const RULE_SETS: &[::tidegate_rules::RuleSet] = &[]; // TEMPORARY
+
+        $crate::export!(@with $policy, $name, &[$($rules,)* ::tidegate_rules::rule::READING]);
+    };
+    (@with $policy:ty, $name:literal, $rules:expr) => {
         /// This policy, for programs that link it natively.
         pub const DEFINITION: ::tidegate_rules::Definition = ::tidegate_rules::Definition {
             name: $name,
-            rules: &[$($rules,)* ::tidegate_rules::rule::READING],
+            rules: $rules,
             metadata: include_str!("../metadata.yml"),
             deployment: include_str!("../deployment.yml"),
             readme: include_str!("../README.md"),

@@ -1,5 +1,6 @@
 //! Binds the protocol to waPC.
 
+use kubewarden_policy_sdk::protocol_version_guest;
 use tidegate_rules::Policy;
 use tidegate_rules::policy::boxed;
 use wapc_guest::{host_call, register_function};
@@ -8,7 +9,7 @@ use crate::{validate, validate_settings};
 
 /// Registers the three functions that Kubewarden calls.
 pub fn register<P: Policy + 'static>() {
-    register_function("protocol_version", |_| Ok(br#""v1""#.to_vec()));
+    register_function("protocol_version", protocol_version_guest);
     register_function("validate_settings", |payload| Ok(validate_settings(boxed::<P>, payload)?));
     register_function("validate", |payload| Ok(validate(boxed::<P>, payload, &kubernetes)?));
 }

@@ -78,7 +78,7 @@ pub enum Unanswered {
 
 /// A source of other objects. A kind that is not installed has no objects.
 pub trait Cluster {
-    /// The object of this name, if there is one.
+    /// The object of this name, if there is one. The namespace is empty for a cluster-scoped kind.
     fn get(
         &self,
         resource: &'static Resource,

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
+use crate::path::{OwnedStep, Step};
 use crate::{Path, Rule};
 
 /// A path, message or fix is cut here, so that hostile input cannot blow up an answer.
@@ -73,12 +74,19 @@ pub struct Finding {
     pub help: String,
     /// The HTTP status of a rejection.
     pub code: u16,
+    steps: Vec<OwnedStep>,
+}
+
+impl Finding {
+    /// The steps of [`Self::path`], for finding the field again.
+    pub fn steps(&self) -> impl Iterator<Item = Step<'_>> {
+        self.steps.iter().map(OwnedStep::borrowed)
+    }
 }
 
 impl Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // One piece, so that a `String` that takes it grows only once.
-        f.write_str(&[&self.path, ": ", self.problem.name(), ": ", &self.message, "; ", &self.help].concat())
+        write!(f, "{}: {}: {}; {}", self.path, self.problem.name(), self.message, self.help)
     }
 }
 
@@ -126,9 +134,10 @@ impl Findings {
 
     /// Adds the findings that another collection kept.
     pub fn append(&mut self, other: Self) {
-        for Finding { rule, severity, problem, path, message, help, code } in other.kept {
-            let head = Head { rule, at: &Path::new(&path), problem, severity: Some(severity), code };
-            self.add(&head, &message, &help);
+        for finding in other.kept {
+            if self.count(finding.severity, finding.code) {
+                self.kept.push(finding);
+            }
         }
     }
 
@@ -159,6 +168,23 @@ impl Findings {
 
     fn add(&mut self, head: &Head, message: &dyn Display, help: &dyn Display) {
         let &Head { rule, at, problem, severity: Some(severity), code } = head else { return };
+        if self.count(severity, code) {
+            let (path, message, help) = (clipped(at), clipped(message), clipped(help));
+            self.kept.push(Finding {
+                rule,
+                severity,
+                problem,
+                path,
+                message,
+                help,
+                code,
+                steps: at.owned_steps(),
+            });
+        }
+    }
+
+    /// Counts one more finding, and tells whether there is room to keep it.
+    fn count(&mut self, severity: Severity, code: u16) -> bool {
         let count = if severity == Severity::Error {
             self.code = self.code.max(Some(code));
             &mut self.errors
@@ -166,10 +192,7 @@ impl Findings {
             &mut self.others
         };
         *count += 1;
-        if *count <= self.limit {
-            let (path, message, help) = (clipped(at), clipped(message), clipped(help));
-            self.kept.push(Finding { rule, severity, problem, path, message, help, code });
-        }
+        *count <= self.limit
     }
 }
 
@@ -233,27 +256,18 @@ pub struct Printable<'t>(pub &'t str);
 
 impl Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if is_plain_ascii(self.0) {
+        // Separators, marks that reorder text, and what XML forbids.
+        let is_unsafe = |c: char| {
+            c.is_control()
+                || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+        };
+        if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
             return f.write_str(self.0);
         }
-        self.0.chars().try_for_each(|c| {
-            // Separators, marks that reorder text, and what XML forbids.
-            let is_unsafe =
-                matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
-            if c.is_control() || is_unsafe { c.escape_default().fmt(f) } else { f.write_char(c) }
-        })
+        self.0
+            .chars()
+            .try_for_each(|c| if is_unsafe(c) { c.escape_default().fmt(f) } else { f.write_char(c) })
     }
-}
-
-/// Tests eight bytes at a time, since every byte of every answer passes here. Adding 0x60 sets a
-/// byte's top bit unless it is below a space, and adding 1 sets it only for DEL.
-fn is_plain_ascii(text: &str) -> bool {
-    const EACH: u64 = u64::from_le_bytes([1; 8]);
-    let (words, rest) = text.as_bytes().as_chunks();
-    let is_plain =
-        |word: u64| (word | !word.wrapping_add(0x60 * EACH) | word.wrapping_add(EACH)) & (0x80 * EACH) == 0;
-    words.iter().all(|word| is_plain(u64::from_le_bytes(*word)))
-        && rest.iter().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
 #[cfg(test)]
@@ -281,11 +295,12 @@ mod tests {
     }
 
     #[test]
-    fn plain_text_is_told_at_every_place_in_a_word() {
-        for (c, before) in ('\0'..='\u{ff}').flat_map(|c| (0..10).map(move |before| (c, before))) {
-            let text = format!("{}{c}{}", " ".repeat(before), "~".repeat(9 - before));
-            assert_eq!(is_plain_ascii(&text), matches!(c, ' '..='~'), "{text:?}");
-        }
+    fn a_finding_keeps_the_steps_of_its_path() {
+        let (mut findings, mut deferred) = (Findings::keeping(1), Findings::keeping(1));
+        deferred.invalid(&WRONG_TYPE, &AT.index(2).key("a.b[0]"), "bad").help("mend");
+        findings.append(deferred);
+        let steps: Vec<_> = findings.kept()[0].steps().collect();
+        assert_eq!(steps, [Step::Field("spec"), Step::Field("x"), Step::Index(2), Step::Key("a.b[0]")]);
     }
 
     #[test]

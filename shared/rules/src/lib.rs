@@ -5,9 +5,11 @@
 //! another. What they share is in [`kube`] (Kubernetes' own formats) and [`go`] (Go's).
 
 pub mod cluster;
+mod deletion;
 pub mod finding;
 pub mod go;
 pub mod json;
+pub mod kinds;
 pub mod kube;
 pub mod lookups;
 pub mod path;
@@ -22,6 +24,7 @@ pub mod gardener;
 pub mod knative;
 pub mod kruise;
 
+mod deprecated;
 #[cfg(test)]
 mod testing;
 
@@ -32,5 +35,5 @@ pub use lookups::Lookups;
 pub use path::Path;
 pub use policy::{Definition, Policy};
 pub use request::{Operation, Request};
-pub use rule::Rule;
+pub use rule::{Rule, RuleDoc, RuleSet, Rulebook};
 pub use settings::{InvalidSettings, Settings};

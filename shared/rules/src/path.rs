@@ -13,6 +13,24 @@ pub enum Step<'p> {
     Key(&'p str),
 }
 
+/// A [`Step`] that outlives the object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum OwnedStep {
+    Field(String),
+    Index(usize),
+    Key(String),
+}
+
+impl OwnedStep {
+    pub(crate) fn borrowed(&self) -> Step<'_> {
+        match self {
+            Self::Field(name) => Step::Field(name),
+            Self::Index(index) => Step::Index(*index),
+            Self::Key(key) => Step::Key(key),
+        }
+    }
+}
+
 /// A field path that lives on the stack, so that handing one down costs nothing until it is shown.
 ///
 /// ```
@@ -60,6 +78,19 @@ impl<'p> Path<'p> {
             step => steps.push(step),
         }
         steps
+    }
+
+    /// The steps for a finding. They end before a key that no API server would take, so that many
+    /// findings below one huge key cannot multiply it.
+    pub(crate) fn owned_steps(&self) -> Vec<OwnedStep> {
+        const MAX_KEY_BYTES: usize = 2048;
+        let owned = |step| match step {
+            Step::Field(text) | Step::Key(text) if text.len() > MAX_KEY_BYTES => None,
+            Step::Field(name) => Some(OwnedStep::Field(name.to_owned())),
+            Step::Index(index) => Some(OwnedStep::Index(index)),
+            Step::Key(key) => Some(OwnedStep::Key(key.to_owned())),
+        };
+        self.steps().into_iter().map_while(owned).collect()
     }
 
     fn is_root(&self) -> bool {

@@ -1,5 +1,6 @@
 //! The admission request, as Kubewarden hands it to a policy.
 
+use crate::kinds::KnownKind;
 use crate::kube::ObjectMeta;
 use crate::rule::MALFORMED_REQUEST;
 use crate::{Findings, Json, Path};
@@ -92,6 +93,11 @@ impl<'a> Request<'a> {
         self.kind.kind == kind && self.kind.group == group && self.subresource.is_empty()
     }
 
+    /// As [`Self::is_for`], in any version of a known kind.
+    pub(crate) fn is_about(&self, kind: &KnownKind) -> bool {
+        self.is_for(kind.group(), kind.name)
+    }
+
     /// The object of a CREATE or an UPDATE. Other operations have none, and a missing one is reported.
     pub fn new_object(&self, findings: &mut Findings) -> Option<Json<'a>> {
         match self.operation {
@@ -128,6 +134,11 @@ impl<'a> Request<'a> {
     /// The request's namespace, or else the object's.
     pub fn namespace(&self) -> Option<&'a str> {
         self.fields.get("namespace").non_empty().or_else(|| ObjectMeta::of(self.object).namespace())
+    }
+
+    /// The namespace for lookups. A file may name none, and is then applied to `default`.
+    pub(crate) fn namespace_or_default(&self) -> &'a str {
+        self.namespace().unwrap_or("default")
     }
 
     /// Who sent the request. Empty in an audit.

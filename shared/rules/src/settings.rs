@@ -88,7 +88,7 @@ impl<'a> Settings<'a> {
         if given.is_present() && !given.is_object() {
             return Err(InvalidSettings::new("settings", "expected an object"));
         }
-        let mut settings = Self { given, known: Vec::with_capacity(12), declared: None };
+        let mut settings = Self { given, known: Vec::new(), declared: None };
         let policy = configure(&mut settings)?;
         match given.members().find(|(name, _)| !settings.known.contains(name)) {
             Some((name, _)) => Err(InvalidSettings::unknown(name, &settings.known)),
@@ -192,10 +192,9 @@ impl<'a> Settings<'a> {
         about: &'static str,
     ) -> Result<Option<BTreeMap<&'a str, &'a str>>, InvalidSettings> {
         let map = self.map(name, about)?;
-        let mut entries = BTreeMap::new();
-        for (key, value) in map.members() {
-            entries.insert(key, if value.is_absent() { "" } else { text(name, value)? });
-        }
+        let entry =
+            |(key, value): (_, Json<'a>)| Ok((key, if value.is_absent() { "" } else { text(name, value)? }));
+        let entries = map.members().map(entry).collect::<Result<_, _>>()?;
         Ok(map.is_present().then_some(entries))
     }
 

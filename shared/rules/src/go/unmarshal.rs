@@ -10,7 +10,7 @@ use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Seq
 
 use super::raw_json::{RawJson, UnmarshalError, check_depth, parser_of};
 use crate::Path;
-use crate::json::{Type, same_name};
+use crate::json::Type;
 
 /// A Go type. `null` resets a pointer or a slice, and leaves anything else as it was.
 #[derive(Clone, Copy, Debug)]
@@ -174,7 +174,7 @@ impl<'t> Visitor<'t> for Target<'_, 't> {
                 object.next_value::<IgnoredAny>()?;
                 continue;
             };
-            let earlier = written.iter().position(|(field, _)| same_name(field.as_bytes(), name.as_bytes()));
+            let earlier = written.iter().position(|(field, _)| field == name);
             let mut value = earlier.map(|index| written.swap_remove(index).1).unwrap_or_default();
             object.next_value_seed(Target { go_type, at: &self.at.field(name), value: &mut value })?;
             written.push((name, value));
@@ -190,8 +190,7 @@ fn field_for(
 ) -> Option<&'static (&'static str, GoType)> {
     // Nearly every key is plain ASCII, and matches without being unescaped.
     let written = key.between_quotes()?;
-    let is_spelt =
-        |name: &str| same_name(written.as_bytes(), name.as_bytes()) || written.eq_ignore_ascii_case(name);
+    let is_spelt = |name: &str| written.eq_ignore_ascii_case(name);
     fields.iter().find(|(name, _)| is_spelt(name)).or_else(|| {
         let key = key.text()?;
         fields.iter().find(|(name, _)| folds_to(&key, name))
@@ -212,7 +211,7 @@ impl Decoded<'_> {
     /// A struct's field, by its declared name.
     pub fn get(&self, name: &str) -> &Self {
         let fields = if let Self::Struct(fields) = self { fields.as_slice() } else { &[] };
-        let field = fields.iter().find(|(field, _)| same_name(field.as_bytes(), name.as_bytes()));
+        let field = fields.iter().find(|(field, _)| *field == name);
         field.map_or(&Decoded::Unset, |(_, value)| value)
     }
 

@@ -1,8 +1,7 @@
 //! A borrowed view of JSON, for reading objects whose every field may be absent or of the wrong type.
 //!
-//! Typed structs stop at the first wrong type and lose unknown fields, and `serde_json::Value`
-//! allocates for every key. Here `serde_json` fills one flat list of tokens, and a [`Json`] is a
-//! slice of it.
+//! `serde_json::Value` allocates for every key. Here `serde_json` fills one flat list of tokens, and
+//! a [`Json`] is a slice of it. Rules decode the parts that they need into derived structs.
 //!
 //! ```
 //! use tidegate_rules::Document;
@@ -14,6 +13,7 @@
 //! ```
 
 mod compare;
+mod decode;
 mod document;
 mod patch;
 mod shape;
@@ -22,13 +22,15 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
+#[allow(unused_imports, reason = "TEMPORARY")]
+pub(crate) use decode::{AnyObject, Part, report_wrong_type};
 use document::Token;
 pub use document::{Document, SyntaxError};
 pub use patch::{Edited, Patch};
 pub use shape::Shape;
 
 /// A JSON value, or the lack of one. Reading never fails: a missing member is absent, and an
-/// accessor of the wrong type gives nothing. [`Shape`] is what reports wrong types.
+/// accessor of the wrong type gives nothing. Decoding is what reports wrong types.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Json<'a>(&'a [Token<'a>]);
 
@@ -116,22 +118,12 @@ impl<'a> Json<'a> {
 
     /// The member of this name. It scans the object, so index a large map before a loop.
     pub fn get(self, name: &str) -> Self {
-        self.members()
-            .find(|(key, _)| same_name(key.as_bytes(), name.as_bytes()))
-            .map_or(Self::ABSENT, |(_, value)| value)
+        self.members().find(|(key, _)| *key == name).map_or(Self::ABSENT, |(_, value)| value)
     }
 
     /// The value below a run of field names joined by dots.
     pub fn at(self, dotted: &str) -> Self {
-        let mut value = self;
-        let mut rest = dotted;
-        while value.is_object() {
-            let step = value.members().find_map(|(key, member)| Some((member, after_field(rest, key)?)));
-            let Some((member, tail)) = step else { break };
-            let Some(tail) = tail.strip_prefix('.') else { return member };
-            (value, rest) = (member, tail);
-        }
-        Self::ABSENT
+        dotted.split('.').fold(self, Self::get)
     }
 
     /// The string, if the value is one.
@@ -179,15 +171,12 @@ impl<'a> Json<'a> {
     /// The members of an object, in the order written. Anything else has none.
     pub fn members(self) -> impl Iterator<Item = (&'a str, Json<'a>)> + Clone {
         let mut rest = self.contents(Type::Object);
-        std::iter::from_fn(move || Some((rest.split_off_first()?.text()?, take_value(&mut rest)?)))
+        std::iter::from_fn(move || take_member(&mut rest))
     }
 
     /// The members of a map of strings, for many lookups by key.
     pub fn text_map(self) -> BTreeMap<&'a str, &'a str> {
-        // `collect` would sort first, which adds several KiB to each module.
-        let mut map = BTreeMap::new();
-        map.extend(self.members().map(|(key, value)| (key, value.text())));
-        map
+        self.members().map(|(key, value)| (key, value.text())).collect()
     }
 
     fn contents(self, of: Type) -> &'a [Token<'a>] {
@@ -199,27 +188,8 @@ impl<'a> Json<'a> {
     }
 }
 
-/// Compares a word at a time. In Wasm `==` goes byte by byte, and matching names is most of the work.
-#[inline]
-pub(crate) fn same_name(left: &[u8], right: &[u8]) -> bool {
-    left.len() == right.len()
-        && match (left.last_chunk::<4>(), right.last_chunk::<4>()) {
-            (Some(left_end), Some(right_end)) => {
-                left_end == right_end
-                    && left.as_chunks::<4>().0.iter().zip(right.as_chunks::<4>().0).all(|(a, b)| a == b)
-            }
-            _ => left == right,
-        }
-}
-
-/// The rest of a dotted path whose first field is this key. Comparing spares splitting the path.
-#[inline]
-fn after_field<'p>(dotted: &'p str, key: &str) -> Option<&'p str> {
-    let (head, tail) = dotted.as_bytes().split_at_checked(key.len())?;
-    let is_field = matches!(tail, [] | [b'.', ..])
-        && same_name(head, key.as_bytes())
-        && !key.bytes().any(|byte| byte == b'.');
-    if is_field { dotted.get(key.len()..) } else { None }
+fn take_member<'a>(tokens: &mut &'a [Token<'a>]) -> Option<(&'a str, Json<'a>)> {
+    Some((tokens.split_off_first()?.text()?, take_value(tokens)?))
 }
 
 fn take_value<'a>(tokens: &mut &'a [Token<'a>]) -> Option<Json<'a>> {

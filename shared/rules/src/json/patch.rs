@@ -28,11 +28,7 @@ pub enum Edited<'a> {
 impl<'a> Edited<'a> {
     /// An object with these members.
     pub fn object(members: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
-        let mut object = BTreeMap::new();
-        for (key, value) in members {
-            object.insert(Cow::Borrowed(key), value);
-        }
-        Self::Object(object)
+        Self::Object(members.into_iter().map(|(key, value)| (Cow::Borrowed(key), value)).collect())
     }
 
     /// Opens an object for editing. An absent value becomes an empty one.

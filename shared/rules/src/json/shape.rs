@@ -1,6 +1,6 @@
 //! The JSON types that rules count on, declared as data and checked before the rules run.
 
-use super::{Json, Type, same_name};
+use super::{Json, Type, report_wrong_type};
 use crate::rule::WRONG_TYPE;
 use crate::{Findings, Path, Rule};
 
@@ -55,16 +55,7 @@ impl Shape {
         let mut all_fit = true;
         self.visit_misfits(value, at, &mut |at, expected, found| {
             all_fit = false;
-            findings
-                .invalid(rule, at, format_args!("expected {expected}, found {}", found.described()))
-                .code(code)
-                .help(match found {
-                    Type::Text => "check the quoting and the indentation",
-                    Type::Bool | Type::Number if expected == Self::Text.described() => {
-                        "put the value in quotes"
-                    }
-                    _ => "write it with the expected type",
-                });
+            report_wrong_type(rule, code, at, expected, found, findings);
         });
         all_fit
     }
@@ -87,9 +78,7 @@ impl Shape {
             }
             (Self::Object(fields), Type::Object) => {
                 for (key, member) in value.members() {
-                    if let Some((name, shape)) =
-                        fields.iter().find(|(name, _)| same_name(name.as_bytes(), key.as_bytes()))
-                    {
+                    if let Some((name, shape)) = fields.iter().find(|(name, _)| *name == key) {
                         shape.visit_misfits(member, &at.field(name), misfit);
                     }
                 }

@@ -1,7 +1,6 @@
 //! A place in an object, read through the schema.
 
 use super::{Dialect, Kind, Member, OBJECT};
-use crate::json::same_name;
 use crate::{Json, Path};
 
 /// A value, with its path and its entry in the schema.
@@ -101,7 +100,7 @@ impl<'a> Field<'a, '_> {
 /// The rest of a dotted path that starts with this name. Trying each name spares splitting the path.
 fn after_name<'d>(dotted: &'d [u8], name: &str) -> Option<&'d [u8]> {
     let (head, tail @ [] | [b'.', tail @ ..]) = dotted.split_at_checked(name.len())? else { return None };
-    same_name(head, name.as_bytes()).then_some(tail)
+    (head == name.as_bytes()).then_some(tail)
 }
 
 fn survives_encoding(value: Json, member: &Member, dialect: Dialect) -> bool {

@@ -2,7 +2,6 @@
 
 use super::dialect::{ALL, Dialect, Dialects, NONE, V1_2, V1BETA2};
 use crate::Json;
-use crate::json::same_name;
 
 /// What a field holds.
 #[derive(Clone, Copy, Debug)]
@@ -66,9 +65,7 @@ impl Member {
     /// The field of this name, if this is a block that has one.
     pub(crate) fn find(&self, name: &str, dialect: Dialect) -> Option<&'static Self> {
         let Kind::Block(members) = self.kind else { return None };
-        members.iter().find(|member| {
-            same_name(member.name.as_bytes(), name.as_bytes()) && dialect.is_in(member.known_in)
-        })
+        members.iter().find(|member| member.name == name && dialect.is_in(member.known_in))
     }
 
     pub(super) const fn only(self, known_in: Dialects) -> Self {

@@ -1,0 +1,346 @@
+//! Decodes a [`Json`] into a type that derives `Deserialize`.
+//!
+//! Unlike `serde_json`, it goes on after a value of the wrong type, so that every one is reported,
+//! and it never quotes a value. As in Go, `null` and a value of the wrong type read as the zero value.
+//! Give each struct `#[serde(default)]`.
+
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, forward_to_deserialize_any};
+
+use super::document::Token;
+use super::{Json, Type, take_member, take_value};
+use crate::rule::WRONG_TYPE;
+use crate::{Findings, Path, Rule};
+
+/// A piece of an object that stands or falls by itself: a wrong type within it makes only this piece
+/// unreadable, so that the rules about the others still run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Part<T>(Option<T>);
+
+impl<T> Part<T> {
+    /// Returns `None` if it holds a wrong type, which [`Json::decode`] has reported.
+    pub(crate) fn readable(&self) -> Option<&T> {
+        self.0.as_ref()
+    }
+}
+
+/// A part that is not written is readable, and empty.
+impl<T: Default> Default for Part<T> {
+    fn default() -> Self {
+        Self(Some(T::default()))
+    }
+}
+
+impl<'a, T: Deserialize<'a>> Deserialize<'a> for Part<T> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        /// The decoder knows a part by this name.
+        #[derive(Deserialize)]
+        #[serde(rename = "Part")]
+        struct Named<T>(T);
+
+        Ok(Self(Named::deserialize(deserializer).ok().map(|Named(value)| value)))
+    }
+}
+
+/// An object of which rules ask only whether it is there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+pub(crate) struct AnyObject {}
+
+impl<'a> Json<'a> {
+    /// Decodes the value and reports each wrong type. Returns `None` if there is one outside any [`Part`].
+    pub(crate) fn decode<T: Deserialize<'a>>(self, at: &Path, findings: &mut Findings) -> Option<T> {
+        self.decode_as(&WRONG_TYPE, 422, at, findings)
+    }
+
+    /// As [`Self::decode`], for an add-on that has its own rule or status code for a wrong type.
+    pub(crate) fn decode_as<T: Deserialize<'a>>(
+        self,
+        rule: &'static Rule,
+        code: u16,
+        at: &Path,
+        findings: &mut Findings,
+    ) -> Option<T> {
+        let findings = RefCell::new(findings);
+        let report = |at: &Path, expected: &str, found| {
+            report_wrong_type(rule, code, at, expected, found, &mut findings.borrow_mut());
+        };
+        Part::deserialize(Decoder { value: self, at, report: &report, is_sound: &Cell::new(true) }).ok()?.0
+    }
+
+    /// Decodes an object that is not under review, such as the stored one or the answer to a lookup.
+    /// Its wrong types are not the author's to repair, so they are not reported.
+    pub(crate) fn decode_leniently<T: Deserialize<'a> + Default>(self) -> T {
+        let is_sound = &Cell::new(true);
+        T::deserialize(Decoder { value: self, at: &Path::ROOT, report: &|_, _, _| (), is_sound })
+            .unwrap_or_default()
+    }
+}
+
+pub(crate) fn report_wrong_type(
+    rule: &'static Rule,
+    code: u16,
+    at: &Path,
+    expected: &str,
+    found: Type,
+    findings: &mut Findings,
+) {
+    findings
+        .invalid(rule, at, format_args!("expected {expected}, found {}", found.described()))
+        .code(code)
+        .help(match found {
+            Type::Text => "check the quoting and the indentation",
+            Type::Bool | Type::Number if expected == Type::Text.described() => "put the value in quotes",
+            _ => "write it with the expected type",
+        });
+}
+
+/// Serde's own messages are dropped, because they quote the value.
+#[derive(Debug, thiserror::Error)]
+#[error("the value cannot be read")]
+struct Unreadable;
+
+impl de::Error for Unreadable {
+    fn custom<T: Display>(_: T) -> Self {
+        Self
+    }
+}
+
+type Decoded<T> = Result<T, Unreadable>;
+
+#[derive(Clone, Copy)]
+struct Decoder<'a, 'r> {
+    value: Json<'a>,
+    at: &'r Path<'r>,
+    /// Takes the place of a wrong type, what was expected, and what was found.
+    report: &'r dyn Fn(&Path, &str, Type),
+    /// Whether the innermost [`Part`] has no wrong type so far.
+    is_sound: &'r Cell<bool>,
+}
+
+impl<'a> Decoder<'a, '_> {
+    /// What was read, or else the zero value. It is a wrong type if something other than `null` is there.
+    fn or_zero<T: Default>(self, read: Option<T>, expected: &str) -> T {
+        if read.is_none() && self.value.is_present() {
+            self.is_sound.set(false);
+            (self.report)(self.at, expected, self.value.type_of());
+        }
+        read.unwrap_or_default()
+    }
+
+    fn int32(self) -> Option<i32> {
+        self.value.int()?.try_into().ok()
+    }
+
+    fn contents(self, of: Type) -> &'a [Token<'a>] {
+        self.or_zero((self.value.type_of() == of).then(|| self.value.contents(of)), of.described())
+    }
+
+    fn part<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        let is_sound = &Cell::new(true);
+        // Serde itself gives up only on a key that is written twice.
+        let decoded = visitor.visit_newtype_struct(Decoder { is_sound, ..self }).inspect_err(|_| {
+            (self.report)(self.at, "each key once", self.value.type_of());
+        })?;
+        if is_sound.get() { Ok(decoded) } else { Err(Unreadable) }
+    }
+
+    fn quantity<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        match self.value.0.first() {
+            Some(Token::Int(number)) => visitor.visit_i64(*number),
+            Some(Token::BigInt(number)) => visitor.visit_u64(*number),
+            Some(Token::Float(number)) => visitor.visit_f64(*number),
+            None | Some(Token::Null) => visitor.visit_i64(0),
+            _ => visitor.visit_borrowed_str(self.or_zero(self.value.as_text(), "a number or a string")),
+        }
+    }
+}
+
+impl<'a> Deserializer<'a> for Decoder<'a, '_> {
+    type Error = Unreadable;
+
+    /// The one type of Kubernetes that does not say what it expects is `IntOrString`.
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        match self.value.as_text() {
+            Some(text) => visitor.visit_borrowed_str(text),
+            None => visitor.visit_i32(self.or_zero(self.int32(), "a whole number of 32 bits or a string")),
+        }
+    }
+
+    fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        visitor.visit_bool(self.or_zero(self.value.bool(), Type::Bool.described()))
+    }
+
+    fn deserialize_i32<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        visitor.visit_i32(self.or_zero(self.int32(), "a whole number of 32 bits"))
+    }
+
+    fn deserialize_i64<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        visitor.visit_i64(self.or_zero(self.value.int(), "a whole number of 64 bits"))
+    }
+
+    fn deserialize_str<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        visitor.visit_borrowed_str(self.or_zero(self.value.as_text(), Type::Text.described()))
+    }
+
+    fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        self.deserialize_str(visitor)
+    }
+
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        if self.value.is_absent() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &'static str, visitor: V) -> Decoded<V::Value> {
+        match name {
+            "Part" => self.part(visitor),
+            "Quantity" => self.quantity(visitor),
+            _ => visitor.visit_newtype_struct(self),
+        }
+    }
+
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        visitor.visit_seq(Items { list: self, rest: self.contents(Type::List), index: 0 })
+    }
+
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        visitor.visit_map(Members::of(self, true))
+    }
+
+    fn deserialize_struct<V: Visitor<'a>>(self, _: &str, _: &[&str], visitor: V) -> Decoded<V::Value> {
+        visitor.visit_map(Members::of(self, false))
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
+        visitor.visit_unit()
+    }
+
+    forward_to_deserialize_any! {
+        <V: Visitor<'a>>
+        i8 i16 u8 u16 u32 u64 f32 f64 char bytes byte_buf unit unit_struct tuple tuple_struct enum identifier
+    }
+}
+
+struct Items<'a, 'r> {
+    list: Decoder<'a, 'r>,
+    rest: &'a [Token<'a>],
+    index: usize,
+}
+
+impl<'a> SeqAccess<'a> for Items<'a, '_> {
+    type Error = Unreadable;
+
+    fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
+        let Some(value) = take_value(&mut self.rest) else { return Ok(None) };
+        let at = &self.list.at.index(self.index);
+        self.index += 1;
+        seed.deserialize(Decoder { value, at, ..self.list }).map(Some)
+    }
+}
+
+struct Members<'a, 'r> {
+    object: Decoder<'a, 'r>,
+    rest: &'a [Token<'a>],
+    current: (&'a str, Json<'a>),
+    /// A map's keys are the user's, and a path shows them in brackets.
+    is_map: bool,
+}
+
+impl<'a, 'r> Members<'a, 'r> {
+    fn of(object: Decoder<'a, 'r>, is_map: bool) -> Self {
+        Self { object, rest: object.contents(Type::Object), current: ("", Json::ABSENT), is_map }
+    }
+}
+
+impl<'a> MapAccess<'a> for Members<'a, '_> {
+    type Error = Unreadable;
+
+    fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
+        let Some((key, value)) = take_member(&mut self.rest) else { return Ok(None) };
+        self.current = (key, value);
+        seed.deserialize(BorrowedStrDeserializer::new(key)).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Decoded<S::Value> {
+        let (key, value) = self.current;
+        let at = &if self.is_map { self.object.at.key(key) } else { self.object.at.field(key) };
+        seed.deserialize(Decoder { value, at, ..self.object })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use k8s_openapi::api::core::v1::Container;
+    use rstest::rstest;
+
+    use super::*;
+    use crate::Document;
+    use crate::testing::{messages, yaml};
+
+    const AT: Path = Path::new("spec");
+
+    #[derive(Debug, Default, PartialEq, Deserialize)]
+    #[serde(default)]
+    struct Spec<'a> {
+        count: i32,
+        #[serde(borrow)]
+        names: Vec<&'a str>,
+        labels: Part<BTreeMap<&'a str, &'a str>>,
+        router: Option<AnyObject>,
+    }
+
+    #[rstest]
+    #[case::nulls_and_unknown_fields("{count: null, names: [null], other: [1]}", &[], true)]
+    #[case::largest_number("{count: 2147483647}", &[], true)]
+    #[case::too_large("{count: 2147483648}", &["spec.count: expected a whole number of 32 bits, found a number"], false)]
+    #[case::every_fault("{names: [a, 1], router: []}", &[
+        "spec.names[1]: expected a string, found a number",
+        "spec.router: expected an object, found a list",
+    ], false)]
+    #[case::a_part_falls_alone("{labels: {k: true}}", &["spec.labels[k]: expected a string, found a boolean"], true)]
+    #[case::the_value_is_not_quoted("hunter2", &["spec: expected an object, found a string"], false)]
+    fn wrong_types(#[case] value: &str, #[case] expected: &[&str], #[case] is_readable: bool) {
+        let said = messages(|findings| {
+            assert_eq!(yaml(value).decode::<Spec>(&AT, findings).is_some(), is_readable);
+        });
+        assert_eq!(said, expected);
+    }
+
+    #[test]
+    fn lenient_decoding_keeps_what_can_be_read() {
+        let spec: Spec = yaml("{count: x, names: [a], labels: 1}").decode_leniently();
+        assert_eq!(spec, Spec { count: 0, names: vec!["a"], labels: Part(None), router: None });
+    }
+
+    #[test]
+    fn a_key_written_twice_is_reported() {
+        let document = Document::parse(r#"{"count": 1, "count": 2}"#).unwrap();
+        let said = messages(|findings| assert_eq!(document.root().decode::<Spec>(&AT, findings), None));
+        assert_eq!(said, ["spec: expected each key once, found an object"]);
+    }
+
+    #[test]
+    fn kubernetes_types_read_as_with_serde_json() {
+        let text = r#"{"name": "web", "resources": {"limits": {"cpu": 0.5, "memory": "1Gi", "x/gpu": 1}},
+            "livenessProbe": {"tcpSocket": {"port": 80}}, "readinessProbe": {"httpGet": {"port": "http"}}}"#;
+        let decoded: Container = Document::parse(text).unwrap().root().decode_leniently();
+        assert_eq!(decoded, serde_json::from_str(text).unwrap());
+    }
+
+    #[test]
+    fn kubernetes_types_report_every_wrong_type() {
+        let container = yaml("{livenessProbe: {tcpSocket: {port: 1.5}}, resources: {limits: {cpu: true}}}");
+        assert_eq!(
+            messages(|findings| container.decode::<Container>(&AT, findings)),
+            [
+                "spec.livenessProbe.tcpSocket.port: expected a whole number of 32 bits or a string, found a number",
+                "spec.resources.limits[cpu]: expected a number or a string, found a boolean",
+            ]
+        );
+    }
+}
