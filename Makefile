@@ -15,7 +15,7 @@ oracles: export GOFLAGS := '-gcflags=all=-N -l -dwarf=false' '-ldflags=-s -w' -b
 CRDS ?= ../shared/crds
 
 .DEFAULT_GOAL := help
-.PHONY: help tools dist run test tables e2e test-install push bench oracles fuzz lint lint-oracles generate
+.PHONY: help tools dist run test tables snapshots e2e test-install push bench oracles fuzz lint lint-oracles generate
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -36,6 +36,9 @@ test: dist ## Run every test that needs no server
 
 tables: ## Run the table cases on the modules in dist/ [POLICY=word]
 	cargo test $(CARGO_FLAGS) --test tables -- --format terse $(POLICY)
+
+snapshots: ## Renew the snapshots of the findings' wording
+	UPDATE_EXPECT=1 cargo test $(CARGO_FLAGS) --test wording
 
 e2e: dist tools ## Prove the pack on a real API server and registry [CRDS=folder]
 	scripts/install-programs

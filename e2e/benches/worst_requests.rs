@@ -117,7 +117,7 @@ fn search(policy: &Entry) -> Result<bool> {
     let module = Module::load(policy, &in_repository(format!("dist/{}.wasm", policy.name)), config)?;
 
     let mut cases = cases_of(policy)?;
-    cases.retain(|case| case.expect.allowed.is_some() && !case.name.starts_with("upstream"));
+    cases.retain(|case| case.expect.allowed.is_some() && !case.is_recorded());
     // An accepted request gets past every rule, and a mutated one is also written back.
     cases.sort_by_key(|case| (case.expect.allowed != Some(true), case.expect.patch.is_none()));
     let (mut seen, mut tried, mut longest, mut worst) =

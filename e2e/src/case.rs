@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tidegate_catalog::{Entry, admission};
+use tidegate_harness::guest::{Guest, Native};
+use tidegate_rules::Finding;
 
 pub use crate::example::USER;
 use crate::manifests::{Manifests, Permission, UNREACHABLE};
@@ -35,6 +38,8 @@ pub struct Case {
 pub struct Expect {
     /// The verdict. Absent in a case that is only about settings.
     pub allowed: Option<bool>,
+    /// Every finding, in any order. One too many fails the case.
+    pub(crate) findings: Option<Vec<ExpectedFinding>>,
     /// Paths that the answer must name.
     #[serde(default)]
     pub fields: Vec<String>,
@@ -50,6 +55,13 @@ pub struct Expect {
     pub patch: Option<Value>,
     pub(crate) host_calls: Option<usize>,
     pub(crate) settings_valid: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ExpectedFinding {
+    pub(crate) rule: String,
+    pub(crate) path: String,
 }
 
 #[derive(Deserialize)]
@@ -96,8 +108,12 @@ pub fn cases_of(policy: &Entry) -> Result<Vec<Case>> {
 
 fn read_cases(policy: &Entry, path: &Path) -> Result<Vec<Case>> {
     let file = path.file_stem().unwrap_or_default().to_string_lossy();
-    if path.extension().is_some_and(|extension| extension == "jsonl") {
-        return std::fs::read_to_string(path)?.lines().map(|line| Case::of_line(&file, line)).collect();
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("snap") => return Ok(Vec::new()),
+        Some("jsonl") => {
+            return std::fs::read_to_string(path)?.lines().map(|line| Case::of_line(&file, line)).collect();
+        }
+        _ => {}
     }
     let CaseFile { policy: owner, bases, cases } = read_document(path)?;
     ensure!(owner == policy.name, "the cases are for {owner}");
@@ -108,6 +124,16 @@ impl Case {
     /// A case that is written out whole, as one line of JSON.
     pub fn of_line(file: &str, line: &str) -> Result<Self> {
         Self::of_row(file, serde_json::from_str(line)?, &BTreeMap::new())
+    }
+
+    /// Whether its answer was recorded from upstream's running code, on a generated input.
+    pub fn is_recorded(&self) -> bool {
+        self.name.starts_with("upstream")
+    }
+
+    /// What a policy's native build finds in it.
+    pub fn findings(&self, policy: &Native) -> Result<Vec<Finding>> {
+        policy.findings(&self.request, &self.settings, &policy.session(Arc::new(self.cluster.clone())))
     }
 
     fn of_row(file: &str, row: Row, bases: &BTreeMap<String, Value>) -> Result<Self> {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use tidegate_catalog::admission::Target;
 
-use crate::case::{Case, Expect};
+use crate::case::{Case, Expect, ExpectedFinding};
 use crate::host::{Guest, Module, Native};
 use crate::response::Verdict;
 
@@ -29,6 +29,7 @@ pub fn judge(case: &Case, module: &Module) -> Result<()> {
     ensure!(answer == native_answer, "the module says {answer:#?}, the native build {native_answer:#?}");
     let (verdict, calls) = answer;
     check_words(&case.expect, &verdict)?;
+    check_findings(case, &native)?;
     ensure!(
         case.expect.host_calls.is_none_or(|count| count == calls.len()),
         "{} host calls: {calls:#?}",
@@ -49,6 +50,18 @@ pub fn judge(case: &Case, module: &Module) -> Result<()> {
         again.as_object_mut().map(|fields| fields.insert("object".to_owned(), mutated));
         ensure!(run(module, &again)?.0.mutated_object.is_none(), "a second pass mutates again");
     }
+    Ok(())
+}
+
+fn check_findings(case: &Case, native: &Native) -> Result<()> {
+    let Some(mut expected) = case.expect.findings.clone() else { return Ok(()) };
+    let findings = case.findings(native)?.into_iter();
+    let mut found: Vec<_> = findings
+        .map(|finding| ExpectedFinding { rule: finding.rule.id.to_owned(), path: finding.path })
+        .collect();
+    expected.sort();
+    found.sort();
+    ensure!(found == expected, "the findings are {found:#?}");
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
+use tidegate_rules::Finding;
 
 use crate::manifests::Manifests;
 use crate::response::Verdict;
@@ -58,6 +59,14 @@ impl Native {
     /// The policy of this name.
     pub fn named(name: &str) -> Result<Self> {
         Ok(Self(Entry::named(name)?))
+    }
+
+    /// The findings behind the verdict on an AdmissionRequest.
+    pub fn findings(&self, request: &Value, settings: &Value, session: &Session) -> Result<Vec<Finding>> {
+        let host = |operation: &str, query: &[u8]| session.answer(operation, query);
+        let findings =
+            tidegate_guest::findings(self.0.definition.configure, &payload(request, settings)?, &host)?;
+        Ok(findings.kept().to_vec())
     }
 }
 

@@ -2,12 +2,11 @@
 
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 /// The output of `validate`.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Verdict {
     /// Whether the request is let through.
     pub accepted: bool,
@@ -16,7 +15,7 @@ pub struct Verdict {
     /// The rejection's status code.
     pub code: Option<u16>,
     /// Shown to the user on either verdict.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "or_empty")]
     pub warnings: Vec<String>,
     /// The whole object, if the policy changed it.
     pub mutated_object: Option<Value>,
@@ -34,6 +33,10 @@ struct AdmissionResponse {
 struct Status {
     message: Option<String>,
     code: Option<u16>,
+}
+
+fn or_empty<'de, D: Deserializer<'de>>(list: D) -> Result<Vec<String>, D::Error> {
+    Option::deserialize(list).map(Option::unwrap_or_default)
 }
 
 impl Verdict {

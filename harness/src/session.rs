@@ -23,6 +23,10 @@ pub struct Read {
     #[serde(rename = "disable_cache")]
     _disable_cache: Option<bool>,
     field_masks: Vec<String>,
+    #[serde(rename = "label_selector")]
+    _no_label_selector: Option<()>,
+    #[serde(rename = "field_selector")]
+    _no_field_selector: Option<()>,
 }
 
 impl Read {

@@ -46,7 +46,7 @@ fn written_resources(stage: &Stage) -> Result<()> {
             && resource.get("items").is_none()
     };
     let written = cases_of(&Entry::named(POLICY)?)?;
-    let written = written.iter().filter(|case| !case.name.starts_with("upstream"));
+    let written = written.iter().filter(|case| !case.is_recorded());
     let embedded = written.filter_map(|case| case.request.pointer("/object/spec/resource"));
     let mut resources: Vec<_> = embedded.filter(reaches_dry_run).cloned().collect();
     // Kruise puts its own namespace there.
