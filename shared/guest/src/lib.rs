@@ -1,16 +1,21 @@
 //! Kubewarden's guest protocol for tidegate's policies.
 //!
 //! Only [`export!`] and the `wapc` module know waPC. The rest runs natively too, so that tests can
-//! hold a module and its native build to the same bytes.
+//! hold a module and its native build to the same bytes. That needs the default feature `native`.
 
+#[cfg(any(target_family = "wasm", feature = "native"))]
 mod host_cluster;
+#[cfg(any(target_family = "wasm", feature = "native"))]
 mod host_error;
+#[cfg(any(target_family = "wasm", feature = "native"))]
 mod protocol;
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
 pub mod wapc;
 
+#[cfg(any(target_family = "wasm", feature = "native"))]
 pub use host_cluster::HostCall;
+#[cfg(any(target_family = "wasm", feature = "native"))]
 pub use protocol::{findings, validate, validate_settings};
 
 /// Exports a policy: as `DEFINITION` and `RULE_SETS` for native programs, and as a waPC guest on Wasm.
