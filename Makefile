@@ -15,10 +15,10 @@ oracles: export GOFLAGS := '-gcflags=all=-N -l -dwarf=false' '-ldflags=-s -w' -b
 CRDS ?= ../shared/crds
 
 .DEFAULT_GOAL := help
-.PHONY: help tools dist run test tables snapshots e2e test-install push bench oracles fuzz lint lint-oracles generate
+.PHONY: help tools dist run test tables snapshots e2e test-install test-api test-new-policy new-policy push bench oracles fuzz lint lint-oracles generate
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' Makefile
 
 tools:
 	@cargo build $(CARGO_FLAGS) --bins --examples
@@ -47,6 +47,12 @@ e2e: dist tools ## Prove the pack on a real API server and registry [CRDS=folder
 
 test-install: ## Install the committed command line from Git and from packages
 	scripts/test-install
+
+test-api: ## Compile the released policies and command line against today's libraries
+	scripts/check-released-api
+
+test-new-policy: ## Check that `make new-policy` gives a policy that builds and passes
+	scripts/test-new-policy
 
 push: dist ## Push the modules [REGISTRY=host/path KEY=cosign.key PLAIN_HTTP=1]
 	@$(XTASK) push $(if $(REGISTRY),--registry '$(REGISTRY)') \
@@ -82,3 +88,11 @@ lint-oracles: ## Check the Go oracles' formatting, types and lints
 
 generate: ## Rewrite the generated files
 	@$(XTASK) generate
+
+new-policy: ## Start a policy that builds and passes its tests [NAME=name ADD_ON=name]
+	@$(if $(NAME),,$(error Name the policy, as in `make new-policy NAME=knative-revision`))
+	@$(XTASK) new-policy '$(NAME)' $(if $(ADD_ON),--add-on '$(ADD_ON)')
+	@cargo update --quiet --workspace
+	@cargo fmt --package tidegate-rules --package tidegate-catalog --package 'tidegate-$(NAME)'
+	@$(XTASK) generate
+	@echo 'Try it with `make run POLICY=$(NAME)`. docs/adding-a-policy.md says what to change next.'

@@ -8,9 +8,11 @@ mod generate;
 mod manifest;
 mod markdown;
 mod metadata;
+mod new_policy;
 mod push;
 mod questions;
 mod readme;
+mod rules_page;
 #[cfg(feature = "run")]
 mod run;
 mod yaml;
@@ -35,6 +37,8 @@ enum Task {
     Baseline,
     /// Rewrite the files that are derived from each policy
     Generate,
+    /// Start a policy, and add it to the catalog
+    NewPolicy(new_policy::NewPolicy),
     /// Push the modules in dist/ to a registry
     Push(push::Push),
 }
@@ -50,6 +54,7 @@ fn perform(task: Task) -> Result<()> {
         Task::Run(run) => run.run(),
         Task::Baseline => dist::build_baseline(),
         Task::Generate => generate::write(),
+        Task::NewPolicy(policy) => policy.create(),
         Task::Push(push) => push.run(&Entry::all()?),
     }
 }

@@ -2,35 +2,35 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","field_masks":["data"],"namespace":"knative-serving","disable_cache":false,"name":"config-domain"}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-domain","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-domain\",\"namespace\":\"knative-serving\"},\"data\":{\"example.com\":\"\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","field_masks":["metadata"],"namespace":"prod","disable_cache":false,"name":"shop"}
+    {"api_version":"v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":false,"field_masks":["metadata"]}
   response:
     type: Error
     message: Cannot find v1/Service named 'shop' inside of namespace 'Some("prod")'
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","field_masks":["data"],"namespace":"knative-serving","disable_cache":false,"name":"config-network"}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-network\",\"namespace\":\"knative-serving\"},\"data\":{\"external-domain-tls\":\"Enabled\",\"http-protocol\":\"Redirected\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","field_masks":["metadata"],"namespace":"prod","disable_cache":false,"name":"canary-shop"}
+    {"api_version":"v1","kind":"Service","name":"canary-shop","namespace":"prod","disable_cache":false,"field_masks":["metadata"]}
   response:
     type: Error
     message: Cannot find v1/Service named 'canary-shop' inside of namespace 'Some("prod")'
 - type: Exchange
   request: |
     !KubernetesListResourceNamespace
-    {"api_version":"networking.internal.knative.dev/v1alpha1","kind":"Certificate","field_masks":["spec.dnsNames","status.observedGeneration","status.conditions"],"namespace":"prod"}
+    {"api_version":"networking.internal.knative.dev/v1alpha1","kind":"Certificate","namespace":"prod","label_selector":null,"field_selector":null,"field_masks":["spec.dnsNames","status.conditions","status.observedGeneration"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"networking.internal.knative.dev/v1alpha1\",\"kind\":\"CertificateList\",\"metadata\":{},\"items\":[{\"metadata\":{\"name\":\"prod.example.com\",\"namespace\":\"prod\",\"generation\":1,\"labels\":{\"networking.knative.dev/wildcardDomain\":\"example.com\"}},\"spec\":{\"dnsNames\":[\"*.prod.example.com\"]},\"status\":{\"observedGeneration\":1,\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}]}}]}"

@@ -2,14 +2,14 @@
 - type: Exchange
   request: |
     !KubernetesListResourceNamespace
-    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"],"namespace":"shop"}
+    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","namespace":"shop","label_selector":null,"field_selector":null,"field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"argoproj.io/v1alpha1\",\"kind\":\"RolloutList\",\"metadata\":{},\"items\":[{\"metadata\":{\"name\":\"cart\",\"namespace\":\"shop\"},\"spec\":{\"strategy\":{\"canary\":{\"stableService\":\"cart-stable\",\"trafficRouting\":{\"alb\":{\"ingress\":\"edge\",\"rootService\":\"web-root\",\"servicePort\":80}}}}}}]}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.k8s.io/v1","kind":"Ingress","field_masks":["spec.rules"],"namespace":"shop","disable_cache":false,"name":"edge"}
+    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"edge","namespace":"shop","disable_cache":false,"field_masks":["spec.rules"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"networking.k8s.io/v1\",\"kind\":\"Ingress\",\"metadata\":{\"name\":\"edge\",\"namespace\":\"shop\",\"annotations\":{\"alb.ingress.kubernetes.io/scheme\":\"internet-facing\",\"alb.ingress.kubernetes.io/target-type\":\"ip\"}},\"spec\":{\"rules\":[{\"host\":\"shop.example.com\",\"http\":{\"paths\":[{\"path\":\"/\",\"pathType\":\"Prefix\",\"backend\":{\"service\":{\"name\":\"web-root\",\"port\":{\"name\":\"use-annotation\"}}}}]}}]}}"

@@ -2,14 +2,14 @@
 - type: Exchange
   request: |
     !KubernetesListResourceNamespace
-    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"],"namespace":"shop"}
+    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","namespace":"shop","label_selector":null,"field_selector":null,"field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"argoproj.io/v1alpha1\",\"kind\":\"RolloutList\",\"metadata\":{},\"items\":[]}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.k8s.io/v1","kind":"Ingress","field_masks":["spec.rules"],"namespace":"shop","disable_cache":false,"name":"edge"}
+    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"edge","namespace":"shop","disable_cache":false,"field_masks":["spec.rules"]}
   response:
     type: Error
     message: >-

@@ -2,14 +2,14 @@
 - type: Exchange
   request: |
     !KubernetesListResourceAll
-    {"api_version":"admissionregistration.k8s.io/v1","kind":"ValidatingWebhookConfiguration","field_masks":["webhooks.name","webhooks.rules","webhooks.namespaceSelector","webhooks.objectSelector","webhooks.failurePolicy","webhooks.timeoutSeconds"]}
+    {"api_version":"admissionregistration.k8s.io/v1","kind":"ValidatingWebhookConfiguration","label_selector":null,"field_selector":null,"field_masks":["webhooks.failurePolicy","webhooks.name","webhooks.namespaceSelector","webhooks.objectSelector","webhooks.rules","webhooks.timeoutSeconds"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"admissionregistration.k8s.io/v1\",\"kind\":\"ValidatingWebhookConfigurationList\",\"metadata\":{},\"items\":[{\"metadata\":{\"name\":\"guard\"},\"webhooks\":[{\"name\":\"check.guard.example.com\",\"rules\":[{\"apiGroups\":[\"\"],\"apiVersions\":[\"v1\"],\"operations\":[\"CREATE\",\"UPDATE\"],\"resources\":[\"nodes\"]}]}]}]}"
 - type: Exchange
   request: |
     !KubernetesListResourceAll
-    {"api_version":"admissionregistration.k8s.io/v1","kind":"MutatingWebhookConfiguration","field_masks":["webhooks.name","webhooks.rules","webhooks.namespaceSelector","webhooks.objectSelector","webhooks.failurePolicy","webhooks.timeoutSeconds"]}
+    {"api_version":"admissionregistration.k8s.io/v1","kind":"MutatingWebhookConfiguration","label_selector":null,"field_selector":null,"field_masks":["webhooks.failurePolicy","webhooks.name","webhooks.namespaceSelector","webhooks.objectSelector","webhooks.rules","webhooks.timeoutSeconds"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"admissionregistration.k8s.io/v1\",\"kind\":\"MutatingWebhookConfigurationList\",\"metadata\":{},\"items\":[]}"
