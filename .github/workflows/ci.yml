@@ -11,11 +11,13 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          # `make test-api` compiles the released commit.
+          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: ${{ runner.temp }}/bin/micromamba
@@ -26,4 +28,4 @@ jobs:
           echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
       - uses: Swatinem/rust-cache@v2
       # The conformance runner and the add-ons' CRDs are not in this repository. `.ci/run` adds those steps.
-      - run: make lint test test-install
+      - run: make lint test test-api test-new-policy test-install
