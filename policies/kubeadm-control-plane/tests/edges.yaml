@@ -31,21 +31,26 @@ cases:
   - name: a wrong type hides no other fault and is reported once
     source: the spec
     object: {base: beta2, with: {spec: {replicas: two, version: v1.33}}}
-    expect: {allowed: false, fields: [spec.replicas, spec.version], omits: ['cannot run', 'odd count']}
+    expect:
+      allowed: false
+      omits: ['cannot run', 'odd count']
+      findings:
+        - {rule: common/wrong-type, path: spec.replicas}
+        - {rule: kubeadm/version, path: spec.version}
   - name: nothing is required below a block of the wrong type
     source: the spec
     object: {base: beta2, with: {spec: {machineTemplate: {spec: {infrastructureRef: prod}}}}}
-    expect: {allowed: false, fields: [spec.machineTemplate.spec.infrastructureRef], omits: [required]}
+    expect: {allowed: false, findings: [{rule: common/wrong-type, path: spec.machineTemplate.spec.infrastructureRef}], omits: [required]}
   - name: unreadable etcd is not taken for stacked
     source: the spec
     object: {base: beta2, with: {spec: {replicas: 2, kubeadmConfigSpec: {clusterConfiguration: {etcd: {external: true}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.clusterConfiguration.etcd.external], omits: [spec.replicas]}
+    expect: {allowed: false, findings: [{rule: common/wrong-type, path: spec.kubeadmConfigSpec.clusterConfiguration.etcd.external}], omits: [spec.replicas]}
   - name: a frozen field of the wrong type is not also a change
     source: the spec
     operation: UPDATE
     object: {base: beta2, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {certificatesDir: 5}}}}}
     oldObject: {base: beta2, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {certificatesDir: /pki}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.clusterConfiguration.certificatesDir], omits: [forbidden]}
+    expect: {allowed: false, findings: [{rule: common/wrong-type, path: spec.kubeadmConfigSpec.clusterConfiguration.certificatesDir}], omits: [forbidden]}
   - name: a stored wrong type can be repaired
     source: the spec
     operation: UPDATE
@@ -55,7 +60,7 @@ cases:
   - name: a password of the wrong type is not echoed
     source: the spec
     object: {base: beta2, with: {spec: {kubeadmConfigSpec: {users: [{name: a, passwd: [hunter2]}]}}}}
-    expect: {allowed: false, fields: ['spec.kubeadmConfigSpec.users[0].passwd'], omits: [hunter2]}
+    expect: {allowed: false, findings: [{rule: common/wrong-type, path: 'spec.kubeadmConfigSpec.users[0].passwd'}], omits: [hunter2]}
   - name: v1.2 does not read later fields
     source: the spec
     settings: {release: v1.2}
@@ -64,13 +69,13 @@ cases:
   - name: an empty duration does not decode
     source: the spec
     object: {base: beta1, with: {spec: {remediationStrategy: {retryPeriod: ''}}}}
-    expect: {allowed: false, fields: [spec.remediationStrategy.retryPeriod]}
+    expect: {allowed: false, findings: [{rule: kubeadm/duration, path: spec.remediationStrategy.retryPeriod}]}
 
   # What counts as set
   - name: an unknown field does not make etcd external
     source: the spec
     object: {base: beta2, with: {spec: {replicas: 2, kubeadmConfigSpec: {clusterConfiguration: {etcd: {external: {colour: red}}}}}}}
-    expect: {allowed: false, fields: [spec.replicas]}
+    expect: {allowed: false, findings: [{rule: kubeadm/replicas, path: spec.replicas}]}
   - name: an empty list is set in v1beta2
     source: the spec
     object: {base: beta2, with: {spec: {replicas: 2, kubeadmConfigSpec: {clusterConfiguration: {etcd: {external: {endpoints: []}}}}}}}
@@ -78,11 +83,11 @@ cases:
   - name: an empty list is not set in v1beta1
     source: the spec
     object: {base: beta1, with: {spec: {replicas: 2, kubeadmConfigSpec: {clusterConfiguration: {etcd: {external: {endpoints: []}}}}}}}
-    expect: {allowed: false, fields: [spec.replicas]}
+    expect: {allowed: false, findings: [{rule: kubeadm/replicas, path: spec.replicas}]}
   - name: strict false is set in v1beta2
     source: the spec
     object: {base: beta2, with: {spec: {kubeadmConfigSpec: {ignition: {containerLinuxConfig: {strict: false}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.format]}
+    expect: {allowed: false, findings: [{rule: kubeadm/ignition-format, path: spec.kubeadmConfigSpec.format}]}
   - name: strict false is not set in v1beta1
     source: the spec
     object: {base: beta1, with: {spec: {kubeadmConfigSpec: {ignition: {containerLinuxConfig: {strict: false}}}}}}
@@ -102,13 +107,13 @@ cases:
     operation: UPDATE
     object: {base: beta2, with: {spec: {kubeadmConfigSpec: {initConfiguration: {localAPIEndpoint: {bindPort: 0}}}}}}
     oldObject: {base: beta2, with: {spec: {kubeadmConfigSpec: {initConfiguration: {localAPIEndpoint: {bindPort: 6443}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.initConfiguration]}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.initConfiguration}]}
   - name: an empty controlPlane is set
     source: the spec
     operation: UPDATE
     object: {base: beta2}
     oldObject: {base: beta2, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {controlPlane: {}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.joinConfiguration]}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.joinConfiguration}]}
   - name: dropped fields can go with their block
     source: the spec
     operation: UPDATE
@@ -120,7 +125,12 @@ cases:
     operation: UPDATE
     object: {base: beta1}
     oldObject: {base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {apiServer: {timeoutForControlPlane: 5m}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.initConfiguration, spec.kubeadmConfigSpec.joinConfiguration], omits: [spec.kubeadmConfigSpec.clusterConfiguration]}
+    expect:
+      allowed: false
+      omits: [spec.kubeadmConfigSpec.clusterConfiguration]
+      findings:
+        - {rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.initConfiguration}
+        - {rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.joinConfiguration}
   - name: saved timeouts keep their block set
     source: the spec
     operation: UPDATE
@@ -132,19 +142,19 @@ cases:
     operation: UPDATE
     object: {base: beta1, with: {metadata: {annotations: {cluster.x-k8s.io/conversion-data: '{"spec":{"kubeadmConfigSpec":{"initConfiguration":{"timeouts":{"discoverySeconds":0}}}}}'}}}}
     oldObject: {base: beta1, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {skipPhases: [preflight]}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.joinConfiguration]}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.joinConfiguration}]}
   - name: a malformed conversion annotation is ignored
     source: the spec
     operation: UPDATE
     object: {base: beta1, with: {metadata: {annotations: {cluster.x-k8s.io/conversion-data: '{"spec"'}}}}
     oldObject: {base: beta1, with: {spec: {kubeadmConfigSpec: {initConfiguration: {skipPhases: [preflight]}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.initConfiguration]}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.initConfiguration}]}
   - name: only the outermost removed block is named
     source: the spec
     operation: UPDATE
     object: {base: beta2, with: {spec: {kubeadmConfigSpec: null}}}
     oldObject: {base: beta2, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {certificatesDir: /pki}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec], omits: [spec.kubeadmConfigSpec.clusterConfiguration]}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec}], omits: [spec.kubeadmConfigSpec.clusterConfiguration]}
 
   # Rollout, versions and names
   - name: a signed string is a number
@@ -154,7 +164,7 @@ cases:
   - name: a huge string is not zero
     source: the spec
     object: {base: beta2, with: {spec: {replicas: 3, rollout: {strategy: {rollingUpdate: {maxSurge: '99999999999999999999'}}}}}}
-    expect: {allowed: false, fields: [spec.rollout.strategy.rollingUpdate.maxSurge]}
+    expect: {allowed: false, findings: [{rule: kubeadm/rollout-strategy, path: spec.rollout.strategy.rollingUpdate.maxSurge}]}
   - name: v1.2 reads no number on create
     source: the spec
     settings: {release: v1.2}
@@ -166,7 +176,7 @@ cases:
     operation: UPDATE
     object: {base: beta1, with: {spec: {version: v1.22.18446744073709551616}}}
     oldObject: {base: beta1}
-    expect: {allowed: false, fields: [spec.version]}
+    expect: {allowed: false, findings: [{rule: kubeadm/version-skew, path: spec.version}]}
   - name: the largest minor version does not overflow
     source: the spec
     operation: UPDATE
@@ -184,7 +194,7 @@ cases:
     operation: UPDATE
     object: {base: beta2, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {dns: {imageTag: v1.14.5}}}}}}
     oldObject: {base: beta2, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {dns: {imageTag: v1.14.4}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag]}
+    expect: {allowed: false, findings: [{rule: kubeadm/coredns-migration, path: spec.kubeadmConfigSpec.clusterConfiguration.dns.imageTag}]}
   - name: extra CoreDNS versions count in v1.2
     source: the spec
     settings: {release: v1.2, extraCoreDNSVersions: ['1.9.3']}
@@ -195,7 +205,7 @@ cases:
   - name: a brace left open before another action is an error
     source: the spec
     object: {base: beta2, with: {spec: {machineNaming: {template: '{{ .cluster.name }-{{ .random }}'}}}}
-    expect: {allowed: false, fields: [spec.machineNaming.template]}
+    expect: {allowed: false, findings: [{rule: kubeadm/machine-naming, path: spec.machineNaming.template}]}
 
   # Frozen fields in v1.2
   - name: tokens compare as decoded
@@ -211,7 +221,7 @@ cases:
     operation: UPDATE
     object: {base: beta1, with: {spec: {kubeadmConfigSpec: {initConfiguration: {bootstrapTokens: [{token: abcdef.0123456789abcdef, ttl: 0s}]}}}}}
     oldObject: {base: beta1, with: {spec: {kubeadmConfigSpec: {initConfiguration: {bootstrapTokens: [{token: abcdef.0123456789abcdef, description: ''}]}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.initConfiguration.bootstrapTokens], omits: [0123456789abcdef]}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.initConfiguration.bootstrapTokens}], omits: [0123456789abcdef]}
   - name: layout false equals absent
     source: the spec
     settings: {release: v1.2}
@@ -225,28 +235,33 @@ cases:
     operation: UPDATE
     object: {base: beta1, with: {spec: {kubeadmConfigSpec: {diskSetup: {partitions: [{device: /dev/sdb, overwrite: false}]}}}}}
     oldObject: {base: beta1, with: {spec: {kubeadmConfigSpec: {diskSetup: {partitions: [{device: /dev/sdb}]}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.diskSetup.partitions]}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.diskSetup.partitions}]}
   - name: an added empty block brings the fields that Go always writes
     source: the spec
     settings: {release: v1.2}
     operation: UPDATE
     object: {base: beta1, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {discovery: {file: {}, bootstrapToken: {}}}}}}}
     oldObject: {base: beta1}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.joinConfiguration.discovery.file.kubeConfigPath, spec.kubeadmConfigSpec.joinConfiguration.discovery.bootstrapToken.token], omits: [apiServerEndpoint]}
+    expect:
+      allowed: false
+      omits: [apiServerEndpoint]
+      findings:
+        - {rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.joinConfiguration.discovery.file.kubeConfigPath}
+        - {rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.joinConfiguration.discovery.bootstrapToken.token}
   - name: one removed gate is named alone
     source: the spec
     settings: {release: v1.2}
     operation: UPDATE
     object: {base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {featureGates: {A: true}}}}}}
     oldObject: {base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {featureGates: {A: true, B: false}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.clusterConfiguration.featureGates.B], omits: [featureGates.A]}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.clusterConfiguration.featureGates.B}], omits: [featureGates.A]}
   - name: emptied gates are named as a block
     source: the spec
     settings: {release: v1.2}
     operation: UPDATE
     object: {base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {featureGates: {}}}}}}
     oldObject: {base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {featureGates: {A: true}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.clusterConfiguration.featureGates], omits: [featureGates.A]}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.clusterConfiguration.featureGates}], omits: [featureGates.A]}
 
   # Deletion
   - name: defaults are no change to an object being deleted
@@ -260,7 +275,7 @@ cases:
     operation: UPDATE
     object: {base: beta2, with: {metadata: {deletionTimestamp: '2030-01-01T00:00:00Z'}, spec: {replicas: 2, version: v1.33.5}}}
     oldObject: {base: beta2, with: {metadata: {deletionTimestamp: '2030-01-01T00:00:00Z'}, spec: {replicas: 2}}}
-    expect: {allowed: false, fields: [spec.replicas]}
+    expect: {allowed: false, findings: [{rule: kubeadm/replicas, path: spec.replicas}]}
 
   # Scale
   - name: an odd count needs no lookup
@@ -276,14 +291,14 @@ cases:
     object: {base: scale, with: {spec: {replicas: -2}}}
     oldObject: {base: scale}
     request: {resource: {group: controlplane.cluster.x-k8s.io, version: v1beta2, resource: kubeadmcontrolplanes}, subResource: scale}
-    expect: {allowed: false, fields: [spec.replicas], hostCalls: 0}
+    expect: {allowed: false, findings: [{rule: kubeadm/replicas, path: spec.replicas}], hostCalls: 0}
   - name: a count of the wrong type needs no lookup
     source: the spec
     operation: UPDATE
     object: {base: scale, with: {spec: {replicas: four}}}
     oldObject: {base: scale}
     request: {resource: {group: controlplane.cluster.x-k8s.io, version: v1beta2, resource: kubeadmcontrolplanes}, subResource: scale}
-    expect: {allowed: false, fields: [spec.replicas], hostCalls: 0}
+    expect: {allowed: false, findings: [{rule: common/wrong-type, path: spec.replicas}], hostCalls: 0}
   - name: an even count needs one lookup
     source: the spec
     operation: UPDATE
@@ -291,7 +306,7 @@ cases:
     oldObject: {base: scale}
     request: {resource: {group: controlplane.cluster.x-k8s.io, version: v1beta2, resource: kubeadmcontrolplanes}, subResource: scale}
     cluster: [{base: beta2}]
-    expect: {allowed: false, fields: [spec.replicas], hostCalls: 1}
+    expect: {allowed: false, findings: [{rule: kubeadm/replicas, path: spec.replicas}], hostCalls: 1}
   - name: empty external etcd is stacked in v1.14
     source: the spec
     operation: UPDATE
@@ -299,7 +314,7 @@ cases:
     oldObject: {base: scale}
     request: {resource: {group: controlplane.cluster.x-k8s.io, version: v1beta1, resource: kubeadmcontrolplanes}, subResource: scale}
     cluster: [{base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {etcd: {external: {}}}}}}}]
-    expect: {allowed: false, fields: [spec.replicas], hostCalls: 1}
+    expect: {allowed: false, findings: [{rule: kubeadm/replicas, path: spec.replicas}], hostCalls: 1}
   - name: empty external etcd is external in v1.2
     source: the spec
     settings: {release: v1.2}
@@ -315,7 +330,7 @@ cases:
     object: {base: scale, with: {spec: {replicas: 4}}}
     oldObject: {base: scale}
     request: {resource: {group: controlplane.cluster.x-k8s.io, version: v1beta2, resource: kubeadmcontrolplanes}, subResource: scale}
-    expect: {allowed: true, warns: true, mentions: [clusters/prod], hostCalls: 1}
+    expect: {allowed: true, findings: [{rule: kubeadm/scale-target, path: spec.replicas}], warns: true, mentions: [clusters/prod], hostCalls: 1}
 
   # Settings
   - name: a gate must be a boolean
@@ -332,22 +347,22 @@ cases:
   - name: an auth provider with only an empty config excludes exec
     checked: cluster-api v1.14.0
     object: {base: beta2, with: {spec: {kubeadmConfigSpec: {joinConfiguration: {discovery: {file: {kubeConfig: {user: {authProvider: {config: {}}, exec: {command: login}}}}}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.joinConfiguration.discovery.file.kubeConfig.user], onlyFields: true}
+    expect: {allowed: false, findings: [{rule: kubeadm/discovery-user, path: spec.kubeadmConfigSpec.joinConfiguration.discovery.file.kubeConfig.user}]}
   - name: a trim mark needs its space
     checked: cluster-api v1.14.0
     object: {base: beta2, with: {spec: {machineNaming: {template: '{{-.cluster.name }}-{{ .random }}'}}}}
-    expect: {allowed: false, fields: [spec.machineNaming.template], onlyFields: true}
+    expect: {allowed: false, findings: [{rule: kubeadm/machine-naming, path: spec.machineNaming.template}]}
   - name: a number in a template is not an unknown field
     checked: cluster-api v1.14.0
     object: {base: beta2, with: {spec: {machineNaming: {template: '{{ .5 }}-{{ .random }}'}}}}
-    expect: {allowed: true}
+    expect: {allowed: true, findings: [{rule: kubeadm/machine-naming, path: spec.machineNaming.template}]}
   - name: v1.2 tells empty etcd endpoints from absent ones
     checked: cluster-api v1.2.0-beta.2
     settings: {release: v1.2}
     operation: UPDATE
     object: {base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {etcd: {external: {endpoints: []}}}}}}}
     oldObject: {base: beta1, with: {spec: {kubeadmConfigSpec: {clusterConfiguration: {etcd: {external: {}}}}}}}
-    expect: {allowed: false, fields: [spec.kubeadmConfigSpec.clusterConfiguration.etcd.external.endpoints], onlyFields: true}
+    expect: {allowed: false, findings: [{rule: kubeadm/frozen-field, path: spec.kubeadmConfigSpec.clusterConfiguration.etcd.external.endpoints}]}
   - name: empty certificate data keeps a v1beta2 block set
     checked: cluster-api v1.14.0
     operation: UPDATE
@@ -356,4 +371,4 @@ cases:
     expect: {allowed: true, warns: false}
   - name: a version that the rules do not know does not pass in silence
     object: {base: beta1, with: {apiVersion: controlplane.cluster.x-k8s.io/v1alpha4, spec: {replicas: 2}}}
-    expect: {allowed: true, warns: true, fields: [apiVersion]}
+    expect: {allowed: true, findings: [{rule: kubeadm/api-version, path: apiVersion}], warns: true}

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use super::model::{ControlPlane, Defaulted, Dialect};
-use super::{GROUP, KIND, Release};
-use crate::{Operation, Patch, Request};
+use super::options::Release;
+use crate::{Operation, Patch, Request, kinds};
 
 /// The object with its defaults, if it is a KubeadmControlPlane being written and lacks any.
-pub fn apply_defaults<'a>(request: &Request<'a>, release: Release) -> Option<Patch<'a>> {
+pub(crate) fn defaulted_object<'a>(request: &Request<'a>, release: Release) -> Option<Patch<'a>> {
     let is_write = matches!(request.operation, Operation::Create | Operation::Update);
-    if !is_write || !request.is_for(GROUP, KIND) || !request.object.is_object() {
+    if !is_write || !request.is_about(&kinds::KUBEADM_CONTROL_PLANE) || !request.object.is_object() {
         return None;
     }
     let dialect = Dialect::of(request.kind.version, release)?;

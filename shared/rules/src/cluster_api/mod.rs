@@ -1,22 +1,22 @@
 //! Cluster API: KubeadmControlPlane.
 //!
 //! `model` reads an object of either API version as one of two releases of Cluster API would, with
-//! its defaults filled in. [`apply_defaults`] writes those defaults back, and [`validate`] runs the
-//! `checks`, each of which is written once for all versions.
+//! its defaults filled in. [`KubeadmControlPlaneDefaults`] writes those defaults back, and
+//! [`KubeadmControlPlane`] runs the `checks`, each of which is written once for all versions.
 
 mod checks;
-mod defaults;
+pub(crate) mod defaults;
+mod kubeadm_control_plane;
+mod kubeadm_control_plane_defaults;
 mod model;
 mod options;
-pub mod rules;
-mod scale;
-mod validation;
+pub(crate) mod scale;
+pub(crate) mod validation;
 mod version;
 
-pub use defaults::apply_defaults;
+pub use kubeadm_control_plane::KubeadmControlPlane;
+pub use kubeadm_control_plane_defaults::KubeadmControlPlaneDefaults;
 pub use options::{Options, Release};
-pub use scale::validate_scale;
-pub use validation::validate;
 
-const GROUP: &str = "controlplane.cluster.x-k8s.io";
-const KIND: &str = "KubeadmControlPlane";
+#[allow(deprecated, reason = "they were released at this path")]
+pub use crate::deprecated::cluster_api::{apply_defaults, rules, validate, validate_scale};

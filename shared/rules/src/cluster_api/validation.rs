@@ -1,30 +1,58 @@
 //! Which checks a request gets.
 
+use super::checks;
 use super::defaults::with_defaults;
 use super::model::{ControlPlane, Dialect};
-use super::{GROUP, KIND, Options, checks, rules};
+use super::options::Options;
+use crate::deletion::Exempt;
+use crate::kinds;
 use crate::kube::split_api_version;
+use crate::rule::rules;
 use crate::{Document, Findings, Path, Request};
 
+rules! {
+    /// The object is in v1beta1 or v1beta2, the versions that the rules know.
+    ///
+    /// Fields move between API versions, so an object in any other version is not checked at all. This
+    /// rule says so in a warning, and never rejects.
+    ///
+    /// ```diff
+    /// -apiVersion: controlplane.cluster.x-k8s.io/v1alpha4
+    /// +apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+    ///  kind: KubeadmControlPlane
+    /// ```
+    API_VERSION = "kubeadm/api-version";
+
+    /// The `release` setting names a release of Cluster API that has the API version of the object.
+    ///
+    /// Cluster API v1.2 has no v1beta2, so such an object suggests that the setting is out of date. The
+    /// object gets the rules of v1.14. This rule says so in a warning, and never rejects.
+    ///
+    /// ```diff
+    ///  apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+    ///  kind: KubeadmControlPlane
+    ///  --- # settings
+    /// -release: v1.2
+    /// +release: v1.14
+    /// ```
+    RELEASE = "kubeadm/release";
+}
+
 /// Judges a CREATE or UPDATE of a KubeadmControlPlane. Any other request passes.
-pub fn validate(request: &Request, options: &Options, findings: &mut Findings) {
-    if !request.is_for(GROUP, KIND) {
+pub(crate) fn check_write(request: &Request, options: &Options, findings: &mut Findings) {
+    if !request.is_about(&kinds::KUBEADM_CONTROL_PLANE) {
         return;
     }
     let Some(write) = request.write(findings) else { return };
     let Some(dialect) = Dialect::of(request.kind.version, options.release) else {
         return findings
-            .not_checked(
-                &rules::API_VERSION,
-                &Path::new("apiVersion"),
-                "the rules know only v1beta1 and v1beta2",
-            )
+            .not_checked(&API_VERSION, &Path::new("apiVersion"), "the rules know only v1beta1 and v1beta2")
             .help("write the object in one of them");
     };
     if dialect.release() != options.release {
         findings
             .risky(
-                &rules::RELEASE,
+                &RELEASE,
                 &Path::new("apiVersion"),
                 "release v1.2 has no v1beta2, so the v1.14 rules apply",
             )
@@ -41,8 +69,7 @@ pub fn validate(request: &Request, options: &Options, findings: &mut Findings) {
             request.namespace(),
         )
     });
-    // A fault that is already stored must not stop finalizers from being removed.
-    if old.is_some_and(|old| old.meta().is_being_deleted() && same_spec(&old, &new)) {
+    if Exempt::UpdatesKeeping(&|| old.is_some_and(|old| same_spec(&old, &new))).covers(request) {
         return;
     }
     checks::check_object(&new, options, findings);
@@ -51,6 +78,7 @@ pub fn validate(request: &Request, options: &Options, findings: &mut Findings) {
     }
 }
 
+/// Whether the specs are equal once both have their defaults, which a mutation may just have added.
 fn same_spec<'a>(old: &ControlPlane<'a>, new: &ControlPlane<'a>) -> bool {
     let defaulted = |control_plane| serde_json::to_string(&with_defaults(control_plane));
     let (Ok(old), Ok(new)) = (defaulted(old), defaulted(new)) else { return false };

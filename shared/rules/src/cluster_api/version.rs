@@ -31,11 +31,11 @@ impl Version {
     /// [`Self::strict`], forgiving white space, a `v`, leading zeros and missing numbers.
     pub(super) fn tolerant(text: &str) -> Option<Self> {
         let text = without_v(text.trim());
-        Self::strict(text).or_else(|| Self::strict(&repaired(text)?))
+        Self::strict(text).or_else(|| Self::strict(&normalized(text)?))
     }
 
     /// Three numbers and any suffix, after an optional `v`. It is how v1.2 reads versions.
-    pub(super) fn pattern(text: &str) -> Option<Self> {
+    pub(super) fn by_pattern(text: &str) -> Option<Self> {
         let [major, minor, patch] = pattern_numbers(text)?.map(|digits| digits.parse().ok());
         Some(Self::new(major?, minor?, patch?))
     }
@@ -47,7 +47,7 @@ impl fmt::Display for Version {
     }
 }
 
-/// Whether the text has the form of [`Version::pattern`], however large its numbers.
+/// Whether the text has the form of [`Version::by_pattern`], however large its numbers.
 pub(super) fn matches_pattern(text: &str) -> bool {
     pattern_numbers(text).is_some()
 }
@@ -56,7 +56,8 @@ pub(super) fn without_v(text: &str) -> &str {
     text.strip_prefix('v').unwrap_or(text)
 }
 
-fn repaired(text: &str) -> Option<String> {
+/// The text with three numbers and no leading zeros. Returns `None` if a suffix follows fewer than three.
+fn normalized(text: &str) -> Option<String> {
     let mut pieces = text.splitn(3, '.');
     let (major, minor, patch) = (pieces.next()?, pieces.next(), pieces.next());
     if patch.is_none() && minor.unwrap_or(major).contains(['-', '+']) {
@@ -119,7 +120,7 @@ mod tests {
     #[case::word("latest", ["no", "no", "no"])]
     #[case::empty("", ["no", "no", "no"])]
     fn readings(#[case] text: &str, #[case] expected: [&str; 3]) {
-        let readings = [Version::strict(text), Version::tolerant(text), Version::pattern(text)];
+        let readings = [Version::strict(text), Version::tolerant(text), Version::by_pattern(text)];
         assert_eq!(readings.map(|read| read.map_or("no".into(), |version| version.to_string())), expected);
     }
 

@@ -3,6 +3,8 @@
 
 #![allow(deprecated, reason = "these items are written in terms of each other")]
 
+pub(crate) mod cluster_api;
+
 use crate::{Rule, RuleSet};
 
 /// Declares the constants by which a release named the rules of a policy, and its list of them.

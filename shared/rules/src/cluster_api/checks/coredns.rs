@@ -4,8 +4,31 @@ use super::images::version_in_tag;
 use crate::Findings;
 use crate::cluster_api::Release;
 use crate::cluster_api::model::ControlPlane;
-use crate::cluster_api::rules::COREDNS_MIGRATION;
 use crate::cluster_api::version::Version;
+use crate::rule::rules;
+
+rules! {
+    /// An update moves CoreDNS only upwards, between versions whose Corefile Cluster API can migrate.
+    ///
+    /// Cluster API rewrites the Corefile, which configures CoreDNS, for the new version. It can do that
+    /// only for an upgrade between versions that it knows. If your release of Cluster API knows later
+    /// versions than this policy does, list them in `extraCoreDNSVersions`.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    kubeadmConfigSpec:
+    ///      clusterConfiguration:
+    /// -      dns: {imageTag: v1.11.1}
+    /// +      dns: {imageTag: v1.12.0}
+    ///  --- # stored
+    ///  spec:
+    ///    kubeadmConfigSpec:
+    ///      clusterConfiguration:
+    ///        dns: {imageTag: v1.11.3}
+    /// ```
+    COREDNS_MIGRATION = "kubeadm/coredns-migration";
+}
 
 /// With this annotation, v1.14 leaves CoreDNS alone.
 const SKIP_ANNOTATION: &str = "controlplane.cluster.x-k8s.io/skip-coredns";

@@ -1,57 +1,91 @@
 //! What upstream refuses before any rule runs, because it does not decode. No value is quoted.
 
-use crate::cluster_api::model::{ControlPlane, Dialect, Kind, Member, OBJECT};
-use crate::cluster_api::rules;
+use crate::cluster_api::model::{CONTROL_PLANE, ControlPlane, Dialect, Member, ValueType};
 use crate::go::parse_duration;
-use crate::json::Shape;
+use crate::json::{Type, report_wrong_type};
+use crate::rule::WRONG_TYPE;
+use crate::rule::rules;
 use crate::{Findings, Json, Path};
 
-pub(super) fn check(control_plane: &ControlPlane, findings: &mut Findings) {
-    decode(control_plane.object, &OBJECT, control_plane.dialect, &Path::ROOT, findings);
+rules! {
+    /// Each bootstrap token has the form that kubeadm requires.
+    ///
+    /// A token is 6 characters, a dot and 16 more, all of them lower-case letters or digits. Cluster
+    /// API cannot decode an object that holds any other. The finding never shows the token.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    kubeadmConfigSpec:
+    ///      initConfiguration:
+    ///        bootstrapTokens:
+    /// -        - token: my-token
+    /// +        - token: abcdef.0123456789abcdef
+    /// ```
+    BOOTSTRAP_TOKEN = "kubeadm/bootstrap-token";
+
+    /// Each timeout and period of a v1beta1 object is a Go duration.
+    ///
+    /// A duration is made of numbers with units, such as `1h30m`, and there is no unit for days.
+    /// Cluster API cannot decode an object that holds anything else there. In v1beta2 these fields are
+    /// numbers of seconds.
+    ///
+    /// ```diff
+    ///  apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    machineTemplate:
+    /// -    nodeDrainTimeout: 1d
+    /// +    nodeDrainTimeout: 24h
+    /// ```
+    DURATION = "kubeadm/duration";
 }
 
-fn decode(value: Json, member: &Member, dialect: Dialect, at: &Path, findings: &mut Findings) {
-    match member.kind {
+pub(super) fn check(control_plane: &ControlPlane, findings: &mut Findings) {
+    check_value(control_plane.object, &CONTROL_PLANE, control_plane.dialect, &Path::ROOT, findings);
+}
+
+fn check_value(value: Json, member: &Member, dialect: Dialect, at: &Path, findings: &mut Findings) {
+    match member.value_type {
         _ if value.is_absent() => {}
-        kind if !kind.admits(value) => {
-            shape_of(kind).check(value, at, findings);
+        value_type if !value_type.admits(value) => {
+            report_wrong_type(&WRONG_TYPE, 422, at, described(value_type), value.type_of(), findings);
         }
-        Kind::Block(_) => {
+        ValueType::Block(_) => {
             for (name, value) in value.members() {
                 if let Some(member) = member.find(name, dialect) {
-                    decode(value, member, dialect, &at.field(name), findings);
+                    check_value(value, member, dialect, &at.field(name), findings);
                 }
             }
         }
-        Kind::List(member) => {
+        ValueType::List(member) => {
             for (index, item) in value.items().enumerate() {
-                decode(item, member, dialect, &at.index(index), findings);
+                check_value(item, member, dialect, &at.index(index), findings);
             }
         }
-        Kind::Map(member) => {
+        ValueType::Map(member) => {
             for (key, value) in value.members() {
-                decode(value, member, dialect, &at.key(key), findings);
+                check_value(value, member, dialect, &at.key(key), findings);
             }
         }
-        Kind::Duration if parse_duration(value.text()).is_none() => findings
-            .invalid(&rules::DURATION, at, "not a duration")
+        ValueType::Duration if parse_duration(value.text()).is_none() => findings
+            .invalid(&DURATION, at, "not a duration")
             .help("write numbers with the units `h`, `m`, `s`, `ms`, `us` or `ns`, such as `1h30m`"),
-        Kind::Token if !is_bootstrap_token(value.text()) => findings
-            .invalid(&rules::BOOTSTRAP_TOKEN, at, "not a bootstrap token")
+        ValueType::Token if !is_bootstrap_token(value.text()) => findings
+            .invalid(&BOOTSTRAP_TOKEN, at, "not a bootstrap token")
             .help("use 6 characters, a dot and 16 characters, all from `a-z` and `0-9`"),
         _ => {}
     }
 }
 
-/// The shape that words a wrong type as every other policy does.
-fn shape_of(kind: Kind) -> Shape {
-    match kind {
-        Kind::Bool => Shape::Bool,
-        Kind::Int => Shape::Int32,
-        Kind::IntOrText => Shape::IntOrText,
-        Kind::Text | Kind::Duration | Kind::Time | Kind::Token => Shape::Text,
-        Kind::List(_) => Shape::List(&Shape::ANY_OBJECT),
-        Kind::Map(_) | Kind::Block(_) => Shape::ANY_OBJECT,
+fn described(value_type: ValueType) -> &'static str {
+    match value_type {
+        ValueType::Bool => Type::Bool.described(),
+        ValueType::Int => "a whole number of 32 bits",
+        ValueType::IntOrText => "a whole number of 32 bits or a string",
+        ValueType::Text | ValueType::Duration | ValueType::Time | ValueType::Token => Type::Text.described(),
+        ValueType::List(_) => Type::List.described(),
+        ValueType::Map(_) | ValueType::Block(_) => Type::Object.described(),
     }
 }
 

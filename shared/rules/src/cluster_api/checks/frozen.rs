@@ -4,10 +4,33 @@
 
 use std::collections::BTreeMap;
 
-use crate::cluster_api::model::{ControlPlane, Dialect, Field, Kind};
-use crate::cluster_api::{Release, rules};
+use crate::cluster_api::Release;
+use crate::cluster_api::model::{ControlPlane, Dialect, Field, ValueType};
 use crate::go::{parse_duration, parse_rfc3339};
+use crate::rule::rules;
 use crate::{Document, Findings, Path};
+
+rules! {
+    /// An update changes no frozen field, and removes no block that must be kept.
+    ///
+    /// Cluster API cannot carry such a change out on a running cluster, so it refuses the update.
+    /// `controlPlaneEndpoint`, `certificatesDir` and `caCertificateValidityPeriodDays` are frozen, and
+    /// blocks such as `initConfiguration` cannot be removed or emptied. With `release: v1.2`, many more
+    /// fields are frozen.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    kubeadmConfigSpec:
+    /// -    clusterConfiguration: {controlPlaneEndpoint: "new.example.com:6443"}
+    /// +    clusterConfiguration: {controlPlaneEndpoint: "api.example.com:6443"}
+    ///  --- # stored
+    ///  spec:
+    ///    kubeadmConfigSpec:
+    ///      clusterConfiguration: {controlPlaneEndpoint: "api.example.com:6443"}
+    /// ```
+    FROZEN_FIELD = "kubeadm/frozen-field";
+}
 
 /// Holds the v1beta2 form of a v1beta1 object, from which conversion restores what v1beta1 lacks.
 const CONVERSION_ANNOTATION: &str = "cluster.x-k8s.io/conversion-data";
@@ -43,15 +66,15 @@ impl Update<'_> {
             let (old, new) = (old.child(member), new.child(member));
             if dialect.is_in(member.kept_in) && self.removes(&old, &new) {
                 findings
-                    .forbidden(&rules::FROZEN_FIELD, &new.path, "the block cannot be removed or emptied")
+                    .forbidden(&FROZEN_FIELD, &new.path, "the block cannot be removed or emptied")
                     .help("keep at least one of its fields");
             } else if !dialect.is_in(member.frozen_in) {
                 // Most guarded blocks are absent on both sides, and need no walk.
                 if old.json().is_present() || new.json().is_present() {
                     self.check_block(&old, &new, findings);
                 }
-            } else if matches!(member.kind, Kind::Map(_)) {
-                check_entries(&old, &new, findings);
+            } else if matches!(member.value_type, ValueType::Map(_)) {
+                check_feature_gates(&old, &new, findings);
             } else if differs(&old, &new) || (member.is_always_written && is_added() && new.is_readable()) {
                 report_change(&new.path, findings);
             }
@@ -79,12 +102,12 @@ fn gains_timeouts(control_plane: &ControlPlane, block: &str) -> bool {
             timeouts.iter().any(|path| Field::of(saved.root(), Dialect::Current, path).is_set())
         })
     };
-    control_plane.cluster.at("apiServer.timeoutForControlPlane").is_set()
+    control_plane.cluster_config.at("apiServer.timeoutForControlPlane").is_set()
         || control_plane.meta().annotation(CONVERSION_ANNOTATION).is_some_and(are_restored)
 }
 
 /// The one frozen map holds feature gates, and each is frozen on its own.
-fn check_entries(old: &Field, new: &Field, findings: &mut Findings) {
+fn check_feature_gates(old: &Field, new: &Field, findings: &mut Findings) {
     if !old.is_readable() || !new.is_readable() {
         return;
     }
@@ -96,7 +119,7 @@ fn check_entries(old: &Field, new: &Field, findings: &mut Findings) {
         gates.entry(name).or_default().1 = value;
     }
     for (name, (before, after)) in gates {
-        if Kind::Bool.admits(before) && Kind::Bool.admits(after) && before.bool() != after.bool() {
+        if ValueType::Bool.admits(before) && ValueType::Bool.admits(after) && before.bool() != after.bool() {
             report_change(&new.path.field(name), findings);
         }
     }
@@ -113,17 +136,17 @@ fn differs(old: &Field, new: &Field) -> bool {
         _ => return true,
     }
     let (before, after) = (old.json(), new.json());
-    match new.member.kind {
-        Kind::Block(_) => new.members().any(|member| differs(&old.child(member), &new.child(member))),
-        Kind::List(_) => {
+    match new.member.value_type {
+        ValueType::Block(_) => new.members().any(|member| differs(&old.child(member), &new.child(member))),
+        ValueType::List(_) => {
             before.items().count() != after.items().count()
                 || old.items().zip(new.items()).any(|(old, new)| differs(&old, &new))
         }
-        Kind::Duration => parse_duration(before.text())
+        ValueType::Duration => parse_duration(before.text())
             .zip(parse_duration(after.text()))
             .is_some_and(|(old, new)| old != new),
         // Kubernetes writes times back in whole seconds.
-        Kind::Time => parse_rfc3339(before.text())
+        ValueType::Time => parse_rfc3339(before.text())
             .is_some_and(|old| parse_rfc3339(after.text()).is_none_or(|new| old.seconds != new.seconds)),
         _ => before != after,
     }
@@ -131,6 +154,6 @@ fn differs(old: &Field, new: &Field) -> bool {
 
 fn report_change(at: &Path, findings: &mut Findings) {
     findings
-        .forbidden(&rules::FROZEN_FIELD, at, "the field cannot be added, changed or removed after creation")
+        .forbidden(&FROZEN_FIELD, at, "the field cannot be added, changed or removed after creation")
         .help("leave it as it is stored");
 }

@@ -3,7 +3,42 @@
 use crate::Findings;
 use crate::cluster_api::model::{ControlPlane, Defaulted, Field};
 use crate::cluster_api::options::FeatureGates;
-use crate::cluster_api::rules::{IGNITION_FORMAT, IGNITION_SUPPORT};
+use crate::rule::rules;
+
+rules! {
+    /// Ignition settings come with `format: ignition`, and both need their feature gate.
+    ///
+    /// In any other format the machine boots with cloud-init, which would ignore the settings. Both the
+    /// format and the settings are refused if `featureGates` sets `KubeadmBootstrapFormatIgnition` to
+    /// `false`.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    kubeadmConfigSpec:
+    /// -    format: cloud-config
+    /// +    format: ignition
+    ///      ignition:
+    ///        containerLinuxConfig: {strict: true}
+    /// ```
+    IGNITION_FORMAT = "kubeadm/ignition-format";
+
+    /// With `format: ignition`, nothing is set that only cloud-init can do.
+    ///
+    /// Cluster API cannot translate these fields for Ignition: boot commands, inactive users, gzipped
+    /// files, partition tables other than `gpt`, a file system's `replaceFS` and `partition`, and
+    /// `useExperimentalRetryJoin`.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    kubeadmConfigSpec:
+    ///      format: ignition
+    /// -    bootCommands: [swapoff -a]
+    /// +    preKubeadmCommands: [swapoff -a]
+    /// ```
+    IGNITION_SUPPORT = "kubeadm/ignition-support";
+}
 
 pub(super) fn check(control_plane: &ControlPlane, gates: FeatureGates, findings: &mut Findings) {
     let Defaulted { field: format, value } = control_plane.format();

@@ -3,8 +3,62 @@
 use crate::Findings;
 use crate::cluster_api::model::{ControlPlane, Defaulted, Dialect, Field};
 use crate::cluster_api::options::FeatureGates;
-use crate::cluster_api::rules;
 use crate::kube::{labels, names};
+use crate::rule::rules;
+
+rules! {
+    /// The machine template is named by its API group, kind and name.
+    ///
+    /// Cluster API copies this template to create each machine, and cannot find it from less. A v1beta1
+    /// object gives the group as part of `apiVersion`. With `release: v1.2`, the template must also be
+    /// in the control plane's own namespace.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    machineTemplate:
+    ///      spec:
+    ///        infrastructureRef:
+    ///          apiGroup: infrastructure.cluster.x-k8s.io
+    ///          kind: DockerMachineTemplate
+    /// -        name: ""
+    /// +        name: prod-control-plane
+    /// ```
+    INFRASTRUCTURE_REF = "kubeadm/infrastructure-ref";
+
+    /// The labels and annotations for Machines are valid.
+    ///
+    /// Cluster API copies them to each Machine, and the API server would refuse to create a Machine
+    /// with invalid ones. With `release: v1.2`, a v1beta1 object is not checked for this.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    machineTemplate:
+    ///      metadata:
+    /// -      labels: {team: platform engineering}
+    /// +      labels: {team: platform-engineering}
+    /// ```
+    MACHINE_METADATA = "kubeadm/machine-metadata";
+
+    /// Machine taints have their feature gate, and keys that are valid and not reserved.
+    ///
+    /// Cluster API puts these taints on each Node, where a reserved key would clash with the taints
+    /// that Kubernetes and Cluster API manage themselves. Any taint is refused if `featureGates` sets
+    /// `MachineTaintPropagation` to `false`. With `release: v1.2`, a v1beta1 object is not checked for
+    /// this.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    machineTemplate:
+    ///      spec:
+    ///        taints:
+    /// -        - {key: node.kubernetes.io/dedicated, effect: NoSchedule, propagation: Always}
+    /// +        - {key: example.com/dedicated, effect: NoSchedule, propagation: Always}
+    /// ```
+    TAINTS = "kubeadm/taints";
+}
 
 pub(super) fn check_infrastructure_ref(control_plane: &ControlPlane, findings: &mut Findings) {
     let reference = control_plane.infrastructure_ref();
@@ -13,7 +67,7 @@ pub(super) fn check_infrastructure_ref(control_plane: &ControlPlane, findings: &
         let field = reference.at(name);
         if field.is_unset() {
             findings
-                .required(&rules::INFRASTRUCTURE_REF, &field.path, "the reference is incomplete")
+                .required(&INFRASTRUCTURE_REF, &field.path, "the reference is incomplete")
                 .help(format_args!("give the `{name}` of the infrastructure provider's machine template"));
         }
     }
@@ -30,7 +84,7 @@ fn check_has_group(api_version: &Field, findings: &mut Findings) {
     if text.split_once('/').is_none_or(|(group, version)| group.is_empty() || version.contains('/')) {
         findings
             .invalid(
-                &rules::INFRASTRUCTURE_REF,
+                &INFRASTRUCTURE_REF,
                 &api_version.path,
                 format_args!("`{text}` is not a group and a version"),
             )
@@ -45,7 +99,7 @@ fn check_same_namespace(control_plane: &ControlPlane, findings: &mut Findings) {
     {
         findings
             .invalid(
-                &rules::INFRASTRUCTURE_REF,
+                &INFRASTRUCTURE_REF,
                 &field.path,
                 format_args!("`{other}` is not this object's namespace"),
             )
@@ -56,8 +110,8 @@ fn check_same_namespace(control_plane: &ControlPlane, findings: &mut Findings) {
 pub(super) fn check_metadata(control_plane: &ControlPlane, findings: &mut Findings) {
     let metadata = control_plane.at("spec.machineTemplate.metadata");
     let (labels, annotations) = (metadata.at("labels"), metadata.at("annotations"));
-    labels::check_labels(&rules::MACHINE_METADATA, labels.json(), &labels.path, findings);
-    labels::check_annotations(&rules::MACHINE_METADATA, annotations.json(), &annotations.path, findings);
+    labels::check_labels(&MACHINE_METADATA, labels.json(), &labels.path, findings);
+    labels::check_annotations(&MACHINE_METADATA, annotations.json(), &annotations.path, findings);
 }
 
 pub(super) fn check_taints(control_plane: &ControlPlane, gates: FeatureGates, findings: &mut Findings) {
@@ -65,7 +119,7 @@ pub(super) fn check_taints(control_plane: &ControlPlane, gates: FeatureGates, fi
     if !gates.machine_taints && !taints.json().is_empty() {
         findings
             .forbidden(
-                &rules::TAINTS,
+                &TAINTS,
                 &taints.path,
                 format_args!("the feature gate `{}` is off", FeatureGates::MACHINE_TAINTS),
             )
@@ -76,12 +130,12 @@ pub(super) fn check_taints(control_plane: &ControlPlane, gates: FeatureGates, fi
         let Some(key) = field.text() else { continue };
         if !names::is_qualified_name(key) {
             findings
-                .invalid(&rules::TAINTS, &field.path, format_args!("`{key}` is not a taint key"))
+                .invalid(&TAINTS, &field.path, format_args!("`{key}` is not a taint key"))
                 .help(names::QUALIFIED_NAME_HELP);
         } else if is_reserved_taint(key) {
             findings
                 .forbidden(
-                    &rules::TAINTS,
+                    &TAINTS,
                     &field.path,
                     format_args!("`{key}` is reserved for Kubernetes or Cluster API"),
                 )

@@ -2,23 +2,21 @@
 //!
 //! A field that a release does not know reads as absent, so most checks need not ask which one applies.
 
-mod bootstrap;
-mod certificates;
-mod coredns;
-mod decoding;
-mod etcd;
-mod frozen;
-mod ignition;
-mod images;
-mod kubernetes_version;
-mod machines;
-mod naming;
-mod rollout;
+pub(super) mod bootstrap;
+pub(super) mod certificates;
+pub(super) mod coredns;
+pub(super) mod decoding;
+pub(super) mod etcd;
+pub(super) mod frozen;
+pub(super) mod ignition;
+pub(super) mod images;
+pub(super) mod kubernetes_version;
+pub(super) mod machines;
+pub(super) mod naming;
+pub(super) mod rollout;
 
-pub(super) use rollout::check_replica_count;
-
-use super::Options;
 use super::model::ControlPlane;
+use super::options::Options;
 use crate::Findings;
 
 /// What must hold of any object that is written.

@@ -2,8 +2,25 @@
 
 use crate::Findings;
 use crate::cluster_api::model::ControlPlane;
-use crate::cluster_api::rules::MACHINE_NAMING;
 use crate::kube::names;
+use crate::rule::rules;
+
+rules! {
+    /// The naming template holds `{{ .random }}` and gives valid names.
+    ///
+    /// Without the random part every Machine would get the same name, and the API server refuses a
+    /// Machine whose name is invalid. If the template does more than insert fields, the rule warns that
+    /// it could not check the names. With `release: v1.2`, a v1beta1 object is not checked for this.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    machineNaming:
+    /// -    template: "{{ .cluster.name }}-control-plane"
+    /// +    template: "{{ .cluster.name }}-control-plane-{{ .random }}"
+    /// ```
+    MACHINE_NAMING = "kubeadm/machine-naming";
+}
 
 const RANDOM_ACTION: &str = "{{ .random }}";
 const SAMPLE_RANDOM: &str = "abcde";

@@ -1,8 +1,43 @@
 //! How many machines there are, and how they are replaced.
 
+use crate::cluster_api::Release;
 use crate::cluster_api::model::{ControlPlane, Defaulted, ROLLING_UPDATE};
-use crate::cluster_api::{Release, rules};
+use crate::rule::rules;
 use crate::{Findings, Path};
+
+rules! {
+    /// There is at least one replica, and an odd number of them unless etcd is external.
+    ///
+    /// Unless etcd is external, each control plane machine runs one of its members, and etcd works only
+    /// while a majority of them is up. An even count survives no more failures than the odd count below
+    /// it, so Cluster API refuses it. The rule also holds for `kubectl scale`.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    /// -  replicas: 2
+    /// +  replicas: 3
+    /// ```
+    REPLICAS = "kubeadm/replicas";
+
+    /// A rolling update surges by 1, or by 0 with at least 3 replicas.
+    ///
+    /// Cluster API replaces control plane machines one at a time. With `maxSurge: 0` it removes a
+    /// machine before it creates the next, and with fewer than three, etcd would lose its majority. A
+    /// percentage counts as 0. With `release: v1.2`, the surge must be a number and the strategy's
+    /// `type` must be `RollingUpdate`.
+    ///
+    /// ```diff
+    ///  kind: KubeadmControlPlane
+    ///  spec:
+    ///    replicas: 1
+    ///    rollout:
+    ///      strategy:
+    /// -      rollingUpdate: {maxSurge: 0}
+    /// +      rollingUpdate: {maxSurge: 1}
+    /// ```
+    ROLLOUT_STRATEGY = "kubeadm/rollout-strategy";
+}
 
 /// Without a surge a machine goes before its successor comes, and etcd must keep its quorum meanwhile.
 const MIN_REPLICAS_WITHOUT_SURGE: i64 = 3;
@@ -21,11 +56,11 @@ pub(crate) fn check_replica_count(
 ) {
     if replicas <= 0 {
         findings
-            .invalid(&rules::REPLICAS, at, format_args!("a control plane cannot run on {replicas} machines"))
+            .invalid(&REPLICAS, at, format_args!("a control plane cannot run on {replicas} machines"))
             .help("use 1 or more");
     } else if replicas % 2 == 0 && is_etcd_stacked(findings) {
         findings
-            .forbidden(&rules::REPLICAS, at, format_args!("stacked etcd needs an odd count, not {replicas}"))
+            .forbidden(&REPLICAS, at, format_args!("stacked etcd needs an odd count, not {replicas}"))
             .help(format_args!("use {} or {}", replicas - 1, replicas + 1));
     }
 }
@@ -35,17 +70,17 @@ pub(super) fn check_strategy(control_plane: &ControlPlane, findings: &mut Findin
         && strategy != ROLLING_UPDATE
     {
         findings
-            .invalid(&rules::ROLLOUT_STRATEGY, &field.path, format_args!("there is no strategy `{strategy}`"))
+            .invalid(&ROLLOUT_STRATEGY, &field.path, format_args!("there is no strategy `{strategy}`"))
             .help("use `RollingUpdate`");
     }
 
     let Defaulted { field, value } = control_plane.max_surge();
     let surge = match (field.json().as_text(), control_plane.release()) {
         (None, _) => value,
-        (Some(text), Release::V1_14) => Some(surge_in(text)),
+        (Some(text), Release::V1_14) => Some(parse_surge(text)),
         (Some(_), Release::V1_2) => {
             return findings
-                .invalid(&rules::ROLLOUT_STRATEGY, &field.path, "the surge cannot be a string")
+                .invalid(&ROLLOUT_STRATEGY, &field.path, "the surge cannot be a string")
                 .help("use 0 or 1, without quotes");
         }
     };
@@ -53,7 +88,7 @@ pub(super) fn check_strategy(control_plane: &ControlPlane, findings: &mut Findin
         None | Some(1) => {}
         Some(0) => check_spare_replicas(control_plane, findings),
         Some(_) => findings
-            .invalid(&rules::ROLLOUT_STRATEGY, &field.path, "machines are replaced one at a time")
+            .invalid(&ROLLOUT_STRATEGY, &field.path, "machines are replaced one at a time")
             .help("use 0 or 1"),
     }
 }
@@ -62,7 +97,7 @@ fn check_spare_replicas(control_plane: &ControlPlane, findings: &mut Findings) {
     if let Some(replicas @ ..MIN_REPLICAS_WITHOUT_SURGE) = control_plane.replicas().value {
         findings
             .forbidden(
-                &rules::ROLLOUT_STRATEGY,
+                &ROLLOUT_STRATEGY,
                 &control_plane.rolling_update().path,
                 format_args!(
                     "a surge of 0 needs at least {MIN_REPLICAS_WITHOUT_SURGE} replicas, not {replicas}"
@@ -73,7 +108,7 @@ fn check_spare_replicas(control_plane: &ControlPlane, findings: &mut Findings) {
 }
 
 /// Upstream ignores the error of reading a string as a number, so `25%` is 0.
-fn surge_in(text: &str) -> i64 {
+fn parse_surge(text: &str) -> i64 {
     let digits = text.strip_prefix(['+', '-']).unwrap_or(text);
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
     if is_number { text.parse().unwrap_or(i64::MAX) } else { 0 }

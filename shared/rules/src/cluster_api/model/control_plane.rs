@@ -27,7 +27,7 @@ pub(crate) struct ControlPlane<'a> {
     /// `spec.kubeadmConfigSpec`.
     pub(crate) config: Field<'a, 'static>,
     /// Its `clusterConfiguration`.
-    pub(crate) cluster: Field<'a, 'static>,
+    pub(crate) cluster_config: Field<'a, 'static>,
 }
 
 impl<'a> ControlPlane<'a> {
@@ -37,7 +37,7 @@ impl<'a> ControlPlane<'a> {
             dialect,
             namespace: ObjectMeta::of(object).namespace().or(request_namespace),
             config: Field::of(object, dialect, "spec.kubeadmConfigSpec"),
-            cluster: Field::of(object, dialect, "spec.kubeadmConfigSpec.clusterConfiguration"),
+            cluster_config: Field::of(object, dialect, "spec.kubeadmConfigSpec.clusterConfiguration"),
         }
     }
 
@@ -54,46 +54,46 @@ impl<'a> ControlPlane<'a> {
         Field::of(self.object, self.dialect, dotted)
     }
 
-    fn at_either(&self, v1beta2: &'static str, v1beta1: &'static str) -> Field<'a, 'static> {
+    fn at_by_version(&self, v1beta2: &'static str, v1beta1: &'static str) -> Field<'a, 'static> {
         self.at(if self.dialect == Dialect::Current { v1beta2 } else { v1beta1 })
     }
 
     pub(crate) fn infrastructure_ref(&self) -> Field<'a, 'static> {
-        self.at_either(
+        self.at_by_version(
             "spec.machineTemplate.spec.infrastructureRef",
             "spec.machineTemplate.infrastructureRef",
         )
     }
 
     pub(crate) fn taints(&self) -> Field<'a, 'static> {
-        self.at_either("spec.machineTemplate.spec.taints", "spec.machineTemplate.taints")
+        self.at_by_version("spec.machineTemplate.spec.taints", "spec.machineTemplate.taints")
     }
 
     pub(crate) fn rolling_update(&self) -> Field<'a, 'static> {
-        self.at_either("spec.rollout.strategy.rollingUpdate", "spec.rolloutStrategy.rollingUpdate")
+        self.at_by_version("spec.rollout.strategy.rollingUpdate", "spec.rolloutStrategy.rollingUpdate")
     }
 
     pub(crate) fn certificates_expiry_days(&self) -> Field<'a, 'static> {
-        self.at_either(
+        self.at_by_version(
             "spec.rollout.before.certificatesExpiryDays",
             "spec.rolloutBefore.certificatesExpiryDays",
         )
     }
 
     pub(crate) fn naming_template(&self) -> Field<'a, 'static> {
-        self.at_either("spec.machineNaming.template", "spec.machineNamingStrategy.template")
+        self.at_by_version("spec.machineNaming.template", "spec.machineNamingStrategy.template")
     }
 
     pub(crate) fn external_etcd(&self) -> Field<'a, '_> {
-        self.cluster.at("etcd.external")
+        self.cluster_config.at("etcd.external")
     }
 
     pub(crate) fn local_etcd(&self) -> Field<'a, '_> {
-        self.cluster.at("etcd.local")
+        self.cluster_config.at("etcd.local")
     }
 
     pub(crate) fn dns_tag(&self) -> Field<'a, '_> {
-        self.cluster.at("dns.imageTag")
+        self.cluster_config.at("dns.imageTag")
     }
 }
 
@@ -113,19 +113,20 @@ impl<'a> ControlPlane<'a> {
 
     /// v1.14 overwrites whatever was sent.
     pub(crate) fn strategy_type(&self) -> Defaulted<'a, &'a str> {
-        let field = self.at_either("spec.rollout.strategy.type", "spec.rolloutStrategy.type");
-        let stands = |sent: &str| self.release() == Release::V1_2 && !sent.is_empty();
-        Defaulted { field, value: field.text().map(|sent| if stands(sent) { sent } else { ROLLING_UPDATE }) }
+        let field = self.at_by_version("spec.rollout.strategy.type", "spec.rolloutStrategy.type");
+        let is_kept = |sent: &str| self.release() == Release::V1_2 && !sent.is_empty();
+        Defaulted { field, value: field.text().map(|sent| if is_kept(sent) { sent } else { ROLLING_UPDATE }) }
     }
 
     /// The value is `None` for a string too, which the releases read differently.
     pub(crate) fn max_surge(&self) -> Defaulted<'a, i64> {
-        let field = self.at_either(
+        let field = self.at_by_version(
             "spec.rollout.strategy.rollingUpdate.maxSurge",
             "spec.rolloutStrategy.rollingUpdate.maxSurge",
         );
-        let rolls = self.release() == Release::V1_14 || self.strategy_type().value == Some(ROLLING_UPDATE);
-        Defaulted { field, value: if rolls { field.int_or(1) } else { field.json().int() } }
+        let has_default =
+            self.release() == Release::V1_14 || self.strategy_type().value == Some(ROLLING_UPDATE);
+        Defaulted { field, value: if has_default { field.int_or(1) } else { field.json().int() } }
     }
 
     pub(crate) fn format(&self) -> Defaulted<'a, &'a str> {
@@ -138,6 +139,7 @@ impl<'a> ControlPlane<'a> {
         self.with_legacy_default("spec.machineTemplate.infrastructureRef.namespace", namespace)
     }
 
+    /// A field that only v1.2 gives a default.
     fn with_legacy_default(&self, dotted: &'static str, default: &'a str) -> Defaulted<'a, &'a str> {
         let field = self.at(dotted);
         let applies = self.release() == Release::V1_2 && field.is_unset();

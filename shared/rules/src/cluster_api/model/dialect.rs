@@ -14,7 +14,7 @@ pub(crate) enum Dialect {
 }
 
 impl Dialect {
-    /// `None` for an API version that no rule knows.
+    /// Returns `None` for an API version that no rule knows.
     pub(crate) fn of(api_version: &str, release: Release) -> Option<Self> {
         match (api_version, release) {
             ("v1beta2", _) => Some(Self::Current),
@@ -29,28 +29,36 @@ impl Dialect {
     }
 
     pub(crate) fn is_in(self, set: Dialects) -> bool {
-        set.0 & Dialects::only(self).0 != 0
+        set.bits & Dialects::only(self).bits != 0
     }
 }
 
 /// A set of dialects.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Dialects(u8);
+pub(crate) struct Dialects {
+    /// One bit for each [`Dialect`].
+    bits: u8,
+}
 
 impl Dialects {
     const fn only(dialect: Dialect) -> Self {
-        Self(1 << dialect as u8)
+        Self { bits: 1 << dialect as u8 }
     }
 
-    pub(super) const fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+    pub(super) const fn union(self, other: Self) -> Self {
+        Self { bits: self.bits | other.bits }
     }
 }
 
-pub(super) const NONE: Dialects = Dialects(0);
+pub(super) const NONE: Dialects = Dialects { bits: 0 };
+/// The API version v1beta2, which only release v1.14 reads.
 pub(super) const V1BETA2: Dialects = Dialects::only(Dialect::Current);
+/// The API version v1beta1, as release v1.14 reads it.
 pub(super) const CONVERTED: Dialects = Dialects::only(Dialect::Converted);
+/// Release v1.2, which reads only v1beta1.
 pub(super) const V1_2: Dialects = Dialects::only(Dialect::Legacy);
-pub(super) const V1BETA1: Dialects = CONVERTED.and(V1_2);
-pub(super) const V1_14: Dialects = V1BETA2.and(CONVERTED);
-pub(super) const ALL: Dialects = V1_14.and(V1_2);
+/// The API version v1beta1, in either release.
+pub(super) const V1BETA1: Dialects = CONVERTED.union(V1_2);
+/// Release v1.14, in either API version.
+pub(super) const V1_14: Dialects = V1BETA2.union(CONVERTED);
+pub(super) const ALL: Dialects = V1_14.union(V1_2);

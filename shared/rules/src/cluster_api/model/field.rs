@@ -1,6 +1,6 @@
 //! A place in an object, read through the schema.
 
-use super::{Dialect, Kind, Member, OBJECT};
+use super::{CONTROL_PLANE, Dialect, Member, ValueType};
 use crate::{Json, Path};
 
 /// A value, with its path and its entry in the schema.
@@ -18,7 +18,7 @@ pub(crate) struct Field<'a, 'p> {
 impl<'a> Field<'a, 'static> {
     /// The field at this path from the root of a KubeadmControlPlane.
     pub(crate) fn of(object: Json<'a>, dialect: Dialect, dotted: &'static str) -> Self {
-        let root = Field { path: Path::ROOT, member: &OBJECT, value: Some(object), dialect };
+        let root = Field { path: Path::ROOT, member: &CONTROL_PLANE, value: Some(object), dialect };
         root.descend(dotted, Path::new(dotted))
     }
 }
@@ -31,19 +31,20 @@ impl<'a> Field<'a, '_> {
 
     /// One field of this block.
     pub(crate) fn child<'p>(&'p self, member: &'static Member) -> Field<'a, 'p> {
-        self.holding(self.value.map(|block| block.get(member.name)), member, self.path.field(member.name))
+        self.with_value(self.value.map(|block| block.get(member.name)), member, self.path.field(member.name))
     }
 
     /// The items of a list. Anything else has none.
     pub(crate) fn items(&self) -> impl Iterator<Item = Field<'a, '_>> {
-        let member = if let Kind::List(member) = self.member.kind { member } else { &Member::UNKNOWN };
+        let member =
+            if let ValueType::List(member) = self.member.value_type { member } else { &Member::UNKNOWN };
         let items = self.json().items().enumerate();
-        items.map(move |(index, item)| self.holding(Some(item), member, self.path.index(index)))
+        items.map(move |(index, item)| self.with_value(Some(item), member, self.path.index(index)))
     }
 
     /// The fields that this block can have in the dialect.
     pub(crate) fn members(&self) -> impl Iterator<Item = &'static Member> {
-        let members = if let Kind::Block(members) = self.member.kind { members } else { &[] };
+        let members = if let ValueType::Block(members) = self.member.value_type { members } else { &[] };
         members.iter().filter(|member| self.dialect.is_in(member.known_in))
     }
 
@@ -52,12 +53,12 @@ impl<'a> Field<'a, '_> {
         self.value.unwrap_or_default()
     }
 
-    /// The text, which is empty if it is absent.
+    /// The text, which is empty if it is absent. Returns `None` if it is unreadable.
     pub(crate) fn text(&self) -> Option<&'a str> {
         self.value.map(Json::text)
     }
 
-    /// The number, or `default` if it is not set.
+    /// The number, or `default` if it is not set. Returns `None` if it is unreadable, or is text.
     pub(crate) fn int_or(&self, default: i64) -> Option<i64> {
         if self.is_unset() { Some(default) } else { self.json().int() }
     }
@@ -76,31 +77,29 @@ impl<'a> Field<'a, '_> {
     }
 
     fn descend<'p>(&self, dotted: &str, path: Path<'p>) -> Field<'a, 'p> {
-        let (mut value, mut member, mut rest) = (self.value, self.member, dotted.as_bytes());
-        while let Some(block) = value
-            && !rest.is_empty()
-        {
-            let step = block.members().find_map(|(name, value)| {
-                let tail = after_name(rest, name)?;
-                Some((value, member.find(name, self.dialect)?, tail))
-            });
-            let Some((inner, inner_member, tail)) = step else {
-                return self.holding(Some(Json::ABSENT), &Member::UNKNOWN, path);
+        let (mut value, mut member) = (self.value, self.member);
+        for name in dotted.split('.') {
+            // Everything below an unreadable value is unreadable too.
+            let Some(block) = value else { break };
+            let written = block.members().find(|(key, _)| *key == name);
+            let Some(((_, inner), known)) = written.zip(member.find(name, self.dialect)) else {
+                return self.with_value(Some(Json::ABSENT), &Member::UNKNOWN, path);
             };
-            (value, member, rest) = (inner_member.kind.admits(inner).then_some(inner), inner_member, tail);
+            (value, member) = (known.value_type.admits(inner).then_some(inner), known);
         }
         Field { path, member, value, dialect: self.dialect }
     }
 
-    fn holding<'p>(&self, value: Option<Json<'a>>, member: &'static Member, path: Path<'p>) -> Field<'a, 'p> {
-        Field { path, member, value: value.filter(|value| member.kind.admits(*value)), dialect: self.dialect }
+    /// Another field in the same dialect, which is unreadable if its value has the wrong type.
+    fn with_value<'p>(
+        &self,
+        value: Option<Json<'a>>,
+        member: &'static Member,
+        path: Path<'p>,
+    ) -> Field<'a, 'p> {
+        let value = value.filter(|value| member.value_type.admits(*value));
+        Field { path, member, value, dialect: self.dialect }
     }
-}
-
-/// The rest of a dotted path that starts with this name. Trying each name spares splitting the path.
-fn after_name<'d>(dotted: &'d [u8], name: &str) -> Option<&'d [u8]> {
-    let (head, tail @ [] | [b'.', tail @ ..]) = dotted.split_at_checked(name.len())? else { return None };
-    (head == name.as_bytes()).then_some(tail)
 }
 
 fn survives_encoding(value: Json, member: &Member, dialect: Dialect) -> bool {
@@ -108,13 +107,13 @@ fn survives_encoding(value: Json, member: &Member, dialect: Dialect) -> bool {
         return false;
     }
     // A value of the wrong type counts, so that its block does not also seem to be missing.
-    if dialect.is_in(member.zero_is_set_in) || !member.kind.admits(value) {
+    if dialect.is_in(member.zero_is_set_in) || !member.value_type.admits(value) {
         return true;
     }
-    match member.kind {
-        Kind::Bool => value.is_true(),
-        Kind::Int => value.int() != Some(0),
-        Kind::Block(_) => value.members().any(|(name, value)| {
+    match member.value_type {
+        ValueType::Bool => value.is_true(),
+        ValueType::Int => value.int() != Some(0),
+        ValueType::Block(_) => value.members().any(|(name, value)| {
             member
                 .find(name, dialect)
                 .is_some_and(|inner| !inner.is_moved && survives_encoding(value, inner, dialect))

@@ -1,11 +1,11 @@
-//! The words in which the schema is written.
+//! One entry of the schema, and the functions that the schema is written with.
 
 use super::dialect::{ALL, Dialect, Dialects, NONE, V1_2, V1BETA2};
 use crate::Json;
 
 /// What a field holds.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Kind {
+pub(crate) enum ValueType {
     Bool,
     Int,
     IntOrText,
@@ -21,7 +21,7 @@ pub(crate) enum Kind {
     Block(&'static [Member]),
 }
 
-impl Kind {
+impl ValueType {
     /// Whether the value is absent or has the right JSON type. Its contents may not.
     pub(crate) fn admits(self, value: Json) -> bool {
         let is_int = || value.int().is_some_and(|number| i32::try_from(number).is_ok());
@@ -41,8 +41,8 @@ impl Kind {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {
     pub(crate) name: &'static str,
-    pub(crate) kind: Kind,
-    /// Elsewhere it is an unknown field, and reads as absent.
+    pub(crate) value_type: ValueType,
+    /// The dialects that have this field. In any other it is unknown, and reads as absent.
     pub(crate) known_in: Dialects,
     /// Where even `""`, 0, `false`, `[]` or `{}` differs from absent, as it does behind a Go pointer.
     pub(crate) zero_is_set_in: Dialects,
@@ -50,7 +50,7 @@ pub(crate) struct Member {
     pub(crate) frozen_in: Dialects,
     /// Where an update may not remove it.
     pub(crate) kept_in: Dialects,
-    /// Where it, or anything within it, is frozen or kept.
+    /// Where it, or anything within it, is frozen or kept. The check of an update skips all other fields.
     pub(crate) guarded_in: Dialects,
     /// Go writes it even when empty, so adding its block adds it.
     pub(crate) is_always_written: bool,
@@ -60,28 +60,28 @@ pub(crate) struct Member {
 
 impl Member {
     /// Stands in for a field that the dialect lacks.
-    pub(super) const UNKNOWN: Self = block("", &[]).only(NONE);
+    pub(super) const UNKNOWN: Self = block("", &[]).only_in(NONE);
 
     /// The field of this name, if this is a block that has one.
     pub(crate) fn find(&self, name: &str, dialect: Dialect) -> Option<&'static Self> {
-        let Kind::Block(members) = self.kind else { return None };
+        let ValueType::Block(members) = self.value_type else { return None };
         members.iter().find(|member| member.name == name && dialect.is_in(member.known_in))
     }
 
-    pub(super) const fn only(self, known_in: Dialects) -> Self {
+    pub(super) const fn only_in(self, known_in: Dialects) -> Self {
         Self { known_in, ..self }
     }
 
-    pub(super) const fn zero_is_set(self, zero_is_set_in: Dialects) -> Self {
+    pub(super) const fn zero_is_set_in(self, zero_is_set_in: Dialects) -> Self {
         Self { zero_is_set_in, ..self }
     }
 
-    pub(super) const fn frozen(self, frozen_in: Dialects) -> Self {
-        Self { frozen_in, guarded_in: self.guarded_in.and(frozen_in), ..self }
+    pub(super) const fn frozen_in(self, frozen_in: Dialects) -> Self {
+        Self { frozen_in, guarded_in: self.guarded_in.union(frozen_in), ..self }
     }
 
-    pub(super) const fn kept(self, kept_in: Dialects) -> Self {
-        Self { kept_in, guarded_in: self.guarded_in.and(kept_in), ..self }
+    pub(super) const fn kept_in(self, kept_in: Dialects) -> Self {
+        Self { kept_in, guarded_in: self.guarded_in.union(kept_in), ..self }
     }
 
     pub(super) const fn always_written(self) -> Self {
@@ -93,10 +93,10 @@ impl Member {
     }
 }
 
-pub(super) const fn member(name: &'static str, kind: Kind) -> Member {
+pub(super) const fn member(name: &'static str, value_type: ValueType) -> Member {
     Member {
         name,
-        kind,
+        value_type,
         known_in: ALL,
         zero_is_set_in: NONE,
         frozen_in: NONE,
@@ -108,35 +108,35 @@ pub(super) const fn member(name: &'static str, kind: Kind) -> Member {
 }
 
 pub(super) const fn text(name: &'static str) -> Member {
-    member(name, Kind::Text)
+    member(name, ValueType::Text)
 }
 
 pub(super) const fn duration(name: &'static str) -> Member {
-    member(name, Kind::Duration).zero_is_set(ALL)
+    member(name, ValueType::Duration).zero_is_set_in(ALL)
 }
 
 /// A number for which 0 is a value.
 pub(super) const fn int(name: &'static str) -> Member {
-    member(name, Kind::Int).zero_is_set(ALL)
+    member(name, ValueType::Int).zero_is_set_in(ALL)
 }
 
 /// A number for which 0 means "not set".
 pub(super) const fn non_zero(name: &'static str) -> Member {
-    member(name, Kind::Int)
+    member(name, ValueType::Int)
 }
 
 /// A boolean for which `false` is a value.
 pub(super) const fn boolean(name: &'static str) -> Member {
-    member(name, Kind::Bool).zero_is_set(ALL)
+    member(name, ValueType::Bool).zero_is_set_in(ALL)
 }
 
 /// A boolean that cannot tell `false` from absent before v1beta2.
 pub(super) const fn flag(name: &'static str) -> Member {
-    member(name, Kind::Bool).zero_is_set(V1BETA2)
+    member(name, ValueType::Bool).zero_is_set_in(V1BETA2)
 }
 
 pub(super) const fn list(name: &'static str, item: &'static Member) -> Member {
-    member(name, Kind::List(item)).zero_is_set(V1BETA2)
+    member(name, ValueType::List(item)).zero_is_set_in(V1BETA2)
 }
 
 pub(super) const fn texts(name: &'static str) -> Member {
@@ -149,14 +149,14 @@ pub(super) const fn objects(name: &'static str) -> Member {
 }
 
 pub(super) const fn text_map(name: &'static str) -> Member {
-    member(name, Kind::Map(const { &text("") })).zero_is_set(V1BETA2)
+    member(name, ValueType::Map(const { &text("") })).zero_is_set_in(V1BETA2)
 }
 
 pub(super) const fn block(name: &'static str, members: &'static [Member]) -> Member {
-    let mut block = member(name, Kind::Block(members));
+    let mut block = member(name, ValueType::Block(members));
     let mut rest = members;
     while let [first, others @ ..] = rest {
-        block.guarded_in = block.guarded_in.and(first.guarded_in);
+        block.guarded_in = block.guarded_in.union(first.guarded_in);
         rest = others;
     }
     block
@@ -164,7 +164,7 @@ pub(super) const fn block(name: &'static str, members: &'static [Member]) -> Mem
 
 /// A block that v1.2 holds by pointer, so that there `{}` is set.
 pub(super) const fn optional_block(name: &'static str, members: &'static [Member]) -> Member {
-    block(name, members).zero_is_set(V1_2)
+    block(name, members).zero_is_set_in(V1_2)
 }
 
 /// An object in a list.

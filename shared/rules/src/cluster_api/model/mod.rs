@@ -2,6 +2,10 @@
 //!
 //! All the differences are data: the `schema` lists each field with the [`Dialect`]s that know it. A
 //! [`Field`] walks an object and the schema together, and a [`ControlPlane`] adds the defaults.
+//!
+//! The schema is a table, where other add-ons derive structs, because it says more than a field's type:
+//! which dialects know the field, where its zero value counts as set, and where an update may not change
+//! or remove it. Structs would have to be written once for each dialect, and compared field by field.
 
 mod control_plane;
 mod dialect;
@@ -12,5 +16,5 @@ mod schema;
 pub(super) use control_plane::{ControlPlane, Defaulted, ROLLING_UPDATE};
 pub(super) use dialect::Dialect;
 pub(super) use field::Field;
-pub(super) use member::{Kind, Member};
-pub(super) use schema::OBJECT;
+pub(super) use member::{Member, ValueType};
+pub(super) use schema::CONTROL_PLANE;
