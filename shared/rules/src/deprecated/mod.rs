@@ -4,6 +4,9 @@
 #![allow(deprecated, reason = "these items are written in terms of each other")]
 
 pub(crate) mod cluster_api;
+pub(crate) mod gardener;
+pub(crate) mod kruise;
+mod kube;
 
 use crate::{Rule, RuleSet};
 

@@ -3,17 +3,34 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use super::WARNING_ANNOTATION;
+use serde::Deserialize;
+
 use super::profile::{Model, Profile};
-use super::webhook::{self, Dialect, Webhook};
-use crate::json::Shape::{self, List, Object};
+use super::webhook::{Dialect, Webhook, WrittenWebhook};
+use crate::deletion::Exempt;
+use crate::kinds::{self, KnownKind};
 use crate::kube::{ObjectMeta, names, split_api_version};
 use crate::settings::Choices;
 use crate::{Findings, InvalidSettings, Json, Path, Request, Settings};
 
+/// The annotation that Gardener's remediator leaves, and that keeps a cluster from hibernating.
+pub const WARNING_ANNOTATION: &str = "gardener.cloud/warning";
+
 const WEBHOOKS: Path = Path::new("webhooks");
-const NATIVE: Shape = Object(&[("webhooks", List(&webhook::SHAPE))]);
-const KUBEWARDEN: Shape = Object(&[("spec", webhook::SHAPE)]);
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct NativeConfiguration<'a> {
+    #[serde(borrow)]
+    webhooks: Vec<WrittenWebhook<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct KubewardenPolicy<'a> {
+    #[serde(borrow)]
+    spec: WrittenWebhook<'a>,
+}
 
 /// The settings of the two policies that are sent webhooks.
 #[derive(Debug)]
@@ -47,30 +64,22 @@ impl Scope {
             }
             None => (request.kind.group, request.kind.version, request.kind.kind),
         };
-        let dialect = match (group, kind) {
-            _ if !request.subresource.is_empty() => return None,
-            (
-                "admissionregistration.k8s.io",
-                "ValidatingWebhookConfiguration" | "MutatingWebhookConfiguration",
-            ) => {
-                if version == "v1beta1" {
-                    Dialect::V1beta1
-                } else {
-                    Dialect::V1
-                }
-            }
-            ("policies.kubewarden.io", "ClusterAdmissionPolicy" | "ClusterAdmissionPolicyGroup") => {
-                Dialect::Kubewarden(&self.kubewarden_namespace)
-            }
-            _ => return None,
+        let is = |known: &KnownKind| kind == known.name && group == known.group();
+        let dialect = if !request.subresource.is_empty() {
+            return None;
+        } else if is(&kinds::VALIDATING_WEBHOOKS) || is(&kinds::MUTATING_WEBHOOKS) {
+            if version == "v1beta1" { Dialect::V1beta1 } else { Dialect::V1 }
+        } else if is(&kinds::CLUSTER_ADMISSION_POLICY) || is(&kinds::CLUSTER_ADMISSION_POLICY_GROUP) {
+            Dialect::Kubewarden(&self.kubewarden_namespace)
+        } else {
+            return None;
         };
         let write = request.write(findings)?;
         let configuration = Configuration::new(write.new, write.old, dialect);
         // Kubewarden's controller must always be able to write the webhooks that it generates.
         let is_generated = configuration.is_native() && self.is_kubewarden(request.username());
-        let meta = configuration.meta();
-        (!is_generated && !meta.is_being_deleted() && !self.model.exempts(meta.name()))
-            .then_some(configuration)
+        let is_exempt = Exempt::Writes.covers(request) || self.model.exempts(configuration.meta().name());
+        (!is_generated && !is_exempt).then_some(configuration)
     }
 
     fn is_kubewarden(&self, username: &str) -> bool {
@@ -125,38 +134,41 @@ impl<'a> Configuration<'a> {
         self.meta_seen_by_gardener(model).annotation(WARNING_ANNOTATION).is_some_and(|note| !note.is_empty())
     }
 
-    /// Reports each field of the wrong type. True if there is none.
-    pub(super) fn is_readable(&self, findings: &mut Findings) -> bool {
-        (if self.is_native() { NATIVE } else { KUBEWARDEN }).check(self.object, &Path::ROOT, findings)
-    }
-
-    /// Each webhook, with its path.
-    pub(super) fn webhooks(&self) -> impl Iterator<Item = (Path<'static>, Webhook<'a>)> {
-        self.webhooks_of(self.object)
-    }
-
-    fn webhooks_of(&self, object: Json<'a>) -> impl Iterator<Item = (Path<'static>, Webhook<'a>)> {
-        let (listed, spec) = if self.is_native() {
-            (object.get("webhooks"), None)
+    /// Each webhook, with its path. Returns `None` if a field has the wrong type, and reports it.
+    pub(super) fn webhooks(&self, findings: &mut Findings) -> Option<Vec<(Path<'static>, Webhook<'a>)>> {
+        if self.is_native() {
+            let NativeConfiguration { webhooks } = self.object.decode(&Path::ROOT, findings)?;
+            let webhooks = webhooks.into_iter().map(|written| Webhook::new(written, self.dialect));
+            Some(webhooks.enumerate().map(|(index, webhook)| (WEBHOOKS.index(index), webhook)).collect())
         } else {
-            (Json::ABSENT, Some(object.get("spec")))
-        };
-        let listed = listed
-            .items()
-            .enumerate()
-            .map(|(index, json)| (WEBHOOKS.index(index), json.get("name").text(), json));
-        let spec = spec.map(|json| (Path::new("spec"), ObjectMeta::of(object).name(), json));
-        listed.chain(spec).map(|(at, name, json)| (at, Webhook::read(name, json, self.dialect)))
+            let policy = self.object.decode(&Path::ROOT, findings)?;
+            Some(vec![(Path::new("spec"), self.generated_from(policy, self.meta()))])
+        }
+    }
+
+    /// The webhooks of an object that is not under review, whatever its types.
+    fn webhooks_stored_in(&self, object: Json<'a>) -> Vec<Webhook<'a>> {
+        if self.is_native() {
+            let NativeConfiguration { webhooks } = object.decode_leniently();
+            webhooks.into_iter().map(|written| Webhook::new(written, self.dialect)).collect()
+        } else {
+            vec![self.generated_from(object.decode_leniently(), ObjectMeta::of(object))]
+        }
+    }
+
+    /// The webhooks of a configuration that was looked up.
+    pub(super) fn stored_webhooks(&self) -> Vec<Webhook<'a>> {
+        self.webhooks_stored_in(self.object)
+    }
+
+    fn generated_from(&self, policy: KubewardenPolicy<'a>, meta: ObjectMeta<'a>) -> Webhook<'a> {
+        Webhook { name: meta.name(), ..Webhook::new(policy.spec, self.dialect) }
     }
 
     /// Whether the stored object already has this very webhook, at any index.
     pub(super) fn already_had(&self, webhook: &Webhook) -> bool {
         let Some(old) = self.old else { return false };
-        let identities = || {
-            let mut identities = BTreeSet::new();
-            identities.extend(self.webhooks_of(old).map(|(_, webhook)| webhook.identity()));
-            identities
-        };
+        let identities = || self.webhooks_stored_in(old).iter().map(Webhook::identity).collect();
         self.old_webhooks.get_or_init(identities).contains(&webhook.identity())
     }
 }

@@ -1,44 +1,162 @@
-//! A Shoot must not go to sleep if it could not wake.
+//! The policy `shoot-hibernation`: a Shoot must not go to sleep if it could not wake.
 
-use super::configuration::Configuration;
-use super::profile::Model;
+use super::configuration::{Configuration, WARNING_ANNOTATION};
+use super::faults;
+use super::profile::{Model, Profile};
+use super::shoot::{Condition, Shoot, Status};
 use super::webhook::Dialect;
-use super::{BLOCKING_WEBHOOK, CONTROL_PLANE_DOWN, HIBERNATION_CONSTRAINT, WARNING_ANNOTATION, safety};
 use crate::cluster::{Listing, Resource};
-use crate::json::Shape::{self, Bool, Object};
-use crate::{Findings, Json, Lookups, Path};
+use crate::rule::{LOOKUP_RULES, rules};
+use crate::{
+    Cluster, Findings, InvalidSettings, Json, Lookups, Patch, Path, Policy, Request, RuleSet, Rulebook,
+    Settings, Severity, kinds,
+};
 
-const ENABLED: Path = Path::new("spec.hibernation.enabled");
-const SHAPE: Shape = Object(&[("spec", Object(&[("hibernation", Object(&[("enabled", Bool)]))]))]);
+rules! {
+    /// With `constraintSource: status`, the Shoot's constraint `HibernationPossible` is `True`.
+    ///
+    /// Gardener withdraws that constraint when it finds something, usually a webhook, that would keep
+    /// the cluster from waking. Remove the cause that its message names, and wait for Gardener's next
+    /// check. A Shoot that does not have the constraint yet gets only a warning.
+    ///
+    /// ```diff
+    ///  kind: Shoot
+    ///  spec: {hibernation: {enabled: true}}
+    ///  --- # stored
+    ///  spec: {hibernation: {enabled: false}}
+    ///  status:
+    ///    constraints:
+    /// -    - {type: HibernationPossible, status: "False", reason: ProblematicWebhooks}
+    /// +    - {type: HibernationPossible, status: "True", reason: NoProblematicWebhooks}
+    /// ```
+    HIBERNATION_CONSTRAINT = "gardener/hibernation-constraint";
 
-const fn configurations(kind: &'static str) -> Resource {
-    let fields = &[
-        "webhooks.name",
-        "webhooks.rules",
-        "webhooks.namespaceSelector",
-        "webhooks.objectSelector",
-        "webhooks.failurePolicy",
-        "webhooks.timeoutSeconds",
-    ];
-    Resource { api_version: "admissionregistration.k8s.io/v1", kind, fields }
+    /// With `constraintSource: cluster`, the Shoot's API server is available.
+    ///
+    /// While it is down, what is known of the cluster's webhooks may be out of date, so nobody can tell
+    /// whether the cluster would wake. Bring the control plane back before you hibernate it.
+    ///
+    /// ```diff
+    ///  kind: Shoot
+    ///  spec: {hibernation: {enabled: true}}
+    ///  --- # stored
+    ///  spec: {hibernation: {enabled: false}}
+    ///  status:
+    ///    conditions:
+    /// -    - {type: APIServerAvailable, status: "False"}
+    /// +    - {type: APIServerAvailable, status: "True"}
+    ///  --- # settings
+    ///  constraintSource: cluster
+    /// ```
+    CONTROL_PLANE_DOWN = "gardener/control-plane-down";
+
+    /// With `constraintSource: cluster`, no webhook configuration is faulty or marked as remediated.
+    ///
+    /// A cluster wakes with no webhook server running, so a webhook that `webhook-safety` would reject
+    /// can keep it from ever waking. A remediated one counts too, because its owner may undo the repair.
+    ///
+    /// ```diff
+    ///  kind: Shoot
+    ///  spec: {hibernation: {enabled: true}}
+    ///  --- # stored
+    ///  spec: {hibernation: {enabled: false}}
+    ///  --- # settings
+    ///  constraintSource: cluster
+    ///  ---
+    ///  kind: ValidatingWebhookConfiguration
+    ///  webhooks:
+    ///    - name: guard.example.com
+    ///      rules:
+    ///        - {apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [nodes]}
+    /// -    failurePolicy: Fail
+    /// +    failurePolicy: Ignore
+    /// ```
+    BLOCKING_WEBHOOK = "gardener/blocking-webhook";
 }
 
+const ENABLED: Path = Path::new("spec.hibernation.enabled");
+
+const WEBHOOK_FIELDS: &[&str] = &[
+    "webhooks.name",
+    "webhooks.rules",
+    "webhooks.namespaceSelector",
+    "webhooks.objectSelector",
+    "webhooks.failurePolicy",
+    "webhooks.timeoutSeconds",
+];
 const CONFIGURATIONS: &[Resource] =
-    &[configurations("ValidatingWebhookConfiguration"), configurations("MutatingWebhookConfiguration")];
+    &[kinds::VALIDATING_WEBHOOKS.reading(WEBHOOK_FIELDS), kinds::MUTATING_WEBHOOKS.reading(WEBHOOK_FIELDS)];
+
+#[derive(Clone, Copy, Debug)]
+enum ConstraintSource {
+    Status,
+    Cluster,
+}
+
+/// Refuses to hibernate a Shoot that could not wake.
+#[derive(Debug)]
+pub struct ShootHibernation {
+    source: ConstraintSource,
+    on_lookup_error: Severity,
+    model: Model,
+}
+
+impl Rulebook for ShootHibernation {
+    const RULES: &'static [RuleSet] = &[RULES, LOOKUP_RULES];
+}
+
+impl Policy for ShootHibernation {
+    fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
+        Ok(Self {
+            source: settings.choice(
+                "constraintSource",
+                &[("status", ConstraintSource::Status), ("cluster", ConstraintSource::Cluster)],
+                "`status` trusts the Shoot's stored constraint. `cluster` works it out from this cluster's own webhooks, and is the only one to use the other settings.",
+            )?,
+            on_lookup_error: settings.on_lookup_error()?,
+            model: Model::configure(settings, Profile::ALL)?,
+        })
+    }
+
+    fn review<'a>(
+        &self,
+        request: &Request<'a>,
+        cluster: &dyn Cluster,
+        findings: &mut Findings,
+    ) -> Option<Patch<'a>> {
+        let is_shoot = (request.kind.group, request.kind.kind) == (kinds::SHOOT.group(), kinds::SHOOT.name);
+        if !is_shoot || !matches!(request.subresource, "" | "binding") {
+            return None;
+        }
+        let write = request.write(findings)?;
+        let old = write.old.filter(|old| starts_hibernating(write.new, *old, findings))?;
+        // The server keeps the stored status, and a manifest from Git has none.
+        let status = old.get("status");
+        match self.source {
+            ConstraintSource::Status => check_stored_constraint(status, findings),
+            ConstraintSource::Cluster => {
+                check_cluster(
+                    status,
+                    &self.model,
+                    &mut Lookups::new(cluster, self.on_lookup_error),
+                    findings,
+                );
+            }
+        }
+        None
+    }
+}
 
 /// Whether this update switches hibernation on. A wrong type is reported.
 pub fn starts_hibernating(new: Json, old: Json, findings: &mut Findings) -> bool {
-    let is_enabled = |shoot: Json| shoot.at("spec.hibernation.enabled").is_true();
-    SHAPE.check(new, &Path::ROOT, findings) && is_enabled(new) && !is_enabled(old)
-}
-
-fn condition<'a>(conditions: Json<'a>, kind: &str) -> Option<Json<'a>> {
-    conditions.items().find(|condition| condition.get("type").text() == kind)
+    new.decode::<Shoot>(&Path::ROOT, findings).is_some_and(|new| new.wants_to_hibernate())
+        && !old.decode_leniently::<Shoot>().wants_to_hibernate()
 }
 
 /// Goes by the constraint that Gardener's care controller left in the stored `status`.
 pub fn check_stored_constraint(status: Json, findings: &mut Findings) {
-    let Some(constraint) = condition(status.get("constraints"), "HibernationPossible") else {
+    let status: Status = status.decode_leniently();
+    let Some(&Condition { status, reason, message, .. }) = status.constraint("HibernationPossible") else {
         return findings
             .not_checked(
                 &HIBERNATION_CONSTRAINT,
@@ -47,7 +165,6 @@ pub fn check_stored_constraint(status: Json, findings: &mut Findings) {
             )
             .help("wait for the constraint `HibernationPossible` if you can");
     };
-    let [status, reason, message] = ["status", "reason", "message"].map(|field| constraint.get(field).text());
     if status != "True" {
         findings
             .forbidden(
@@ -63,12 +180,11 @@ pub fn check_stored_constraint(status: Json, findings: &mut Findings) {
 
 /// Works the constraint out afresh, from the webhooks of the cluster that the policy runs in.
 pub fn check_cluster(status: Json, model: &Model, lookups: &mut Lookups, findings: &mut Findings) {
-    if status.get("hibernated").is_true() {
+    let status: Status = status.decode_leniently();
+    if status.hibernated {
         return;
     }
-    if condition(status.get("conditions"), "APIServerAvailable")
-        .is_some_and(|api| api.get("status").text() == "False")
-    {
+    if status.condition("APIServerAvailable").is_some_and(|api| api.status == "False") {
         return findings
             .forbidden(
                 &CONTROL_PLANE_DOWN,
@@ -100,9 +216,9 @@ fn check_configuration(kind: &str, configuration: &Configuration, model: &Model,
     if model.exempts(name) || configuration.is_trusted(model) {
         return;
     }
-    let webhooks = configuration.webhooks().map(|(_, webhook)| webhook);
+    let webhooks = configuration.stored_webhooks().into_iter();
     let faulty: Vec<_> = webhooks
-        .filter(|webhook| !safety::faults(webhook, model).is_empty())
+        .filter(|webhook| !faults::of(webhook, model).is_empty())
         .map(|webhook| webhook.name)
         .collect();
     if !faulty.is_empty() {

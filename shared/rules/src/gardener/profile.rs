@@ -1,6 +1,7 @@
 //! The settings that the three policies share, and the labels that they give the table's sets.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::table::{self, Labels, Rows};
 use crate::kube::{NAME_LABEL, Selector, names};
@@ -33,48 +34,39 @@ impl Profile {
     pub const CURRENT: &Choices<Self> = Self::ALL.split_at(2).0;
 }
 
-#[derive(Debug)]
-struct Label {
-    key: Cow<'static, str>,
-    value: Cow<'static, str>,
-    /// Only a label that is sure to be there can take a webhook off a namespace.
-    is_certain: bool,
-}
+type Text = Cow<'static, str>;
 
 /// The labels of something that a selector is tried on.
 #[derive(Debug, Default)]
-pub(super) struct LabelSet(Vec<Label>);
+pub(super) struct LabelSet {
+    all: BTreeMap<Text, Text>,
+    /// Only a label that is sure to be there can take a webhook off a namespace.
+    certain: Vec<(Text, Text)>,
+}
 
 impl LabelSet {
-    fn certain(labels: &[(&'static str, &'static str)]) -> Self {
-        Self(
-            labels
-                .iter()
-                .map(|&(key, value)| Label { key: key.into(), value: value.into(), is_certain: true })
-                .collect(),
-        )
+    fn certain<V: Clone + Into<Text>>(labels: &[(&'static str, V)]) -> Self {
+        let certain: Vec<_> = labels.iter().cloned().map(|(key, value)| (key.into(), value.into())).collect();
+        Self { all: certain.iter().cloned().collect(), certain }
     }
 
-    /// The first label of a key wins, so built-in ones do.
+    /// Adds labels from the settings, which cannot replace a built-in one.
     fn add(&mut self, labels: Json) {
-        let label = |(key, value): (&str, Json)| Label {
-            key: key.to_owned().into(),
-            value: value.text().to_owned().into(),
-            is_certain: false,
-        };
-        self.0.extend(labels.members().map(label));
+        for (key, value) in labels.members() {
+            self.all.entry(key.to_owned().into()).or_insert_with(|| value.text().to_owned().into());
+        }
     }
 
     pub(super) fn is_selected_by(&self, selector: &Selector) -> bool {
-        selector.selects(&|key| self.0.iter().find(|label| label.key == key).map(|label| &*label.value))
+        selector.matches(&self.all)
     }
 
     pub(super) fn certain_labels(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().filter(|label| label.is_certain).map(|label| (&*label.key, &*label.value))
+        self.certain.iter().map(|(key, value)| (&**key, &**value))
     }
 }
 
-/// The labels that each of a webhook's selectors is tried on for a row. `None` is not consulted.
+/// The labels that each of a webhook's selectors is tried on for a row. With `None` it is skipped.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Place<'m> {
     pub(super) namespace: Option<&'m LabelSet>,
@@ -168,8 +160,7 @@ impl Model {
         if name == "default" {
             self.default_namespace.add(labels);
         }
-        let mut set =
-            LabelSet(vec![Label { key: NAME_LABEL.into(), value: name.to_owned().into(), is_certain: true }]);
+        let mut set = LabelSet::certain(&[(NAME_LABEL, name.to_owned())]);
         set.add(labels);
         self.protected.push(set);
         Ok(())

@@ -1,93 +1,71 @@
-//! Weakens a webhook just enough that a cluster can start without it.
+//! The policy `webhook-remediation`.
 
-use std::collections::BTreeSet;
+use super::configuration::{Configuration, Scope, WARNING_ANNOTATION};
+use super::faults;
+use super::profile::Profile;
+use super::repair::Repair;
+use crate::kube::names;
+use crate::rule::rules;
+use crate::{
+    Cluster, Findings, InvalidSettings, Patch, Path, Policy, Request, RuleSet, Rulebook, Settings, Severity,
+};
 
-use super::REMEDIATED;
-use super::configuration::{Configuration, Scope};
-use super::profile::{LabelSet, Model};
-use super::safety::{self, MAX_LEASE_TIMEOUT, MAX_TIMEOUT};
-use super::table::LEASES;
-use super::webhook::Webhook;
-use crate::json::Edited;
-use crate::{Findings, Patch, Path, Severity};
+rules! {
+    /// Warns. Names each field that was changed to make a webhook safe.
+    ///
+    /// The stored webhook now differs from its manifest, so a tool that keeps the two alike will report
+    /// drift or try to undo the change. Make the same change in the manifest.
+    ///
+    /// ```diff
+    ///  kind: ValidatingWebhookConfiguration
+    ///  webhooks:
+    ///    - name: guard.example.com
+    ///      rules:
+    ///        - {apiGroups: [""], apiVersions: [v1], operations: [UPDATE], resources: [nodes]}
+    /// -    failurePolicy: Fail
+    /// +    failurePolicy: Ignore
+    /// ```
+    REMEDIATED = "gardener/remediated";
+}
 
 const EXCLUDE_LABEL: &str = "remediation.webhook.shoot.gardener.cloud/exclude";
 
-/// Labels to keep a selector off, sorted by key and then value.
-type Exclusions<'m> = BTreeSet<(&'m str, &'m str)>;
-
-/// The changes that make one webhook safe.
-#[derive(Default, PartialEq)]
-struct Repair<'m> {
-    timeout: Option<i64>,
-    fails_open: bool,
-    objects: Exclusions<'m>,
-    namespaces: Exclusions<'m>,
+/// Repairs webhooks that could stop a cluster from starting.
+#[derive(Debug)]
+pub struct WebhookRemediation {
+    scope: Scope,
+    annotation: String,
 }
 
-impl<'m> Repair<'m> {
-    /// Gardener's remediator runs again and again, and its second round sees the new selectors. It
-    /// settles there, because only the timeout can still change.
-    fn of(webhook: &Webhook<'m>, model: &'m Model) -> Self {
-        let mut repair = Self::default();
-        if webhook.fails_closed() {
-            let hits = webhook.hits(model.critical_table(), model);
-            repair.fails_open = safety::any_is_unavoidable(&hits);
-            for hit in &hits {
-                repair.objects.extend(hit.place.object.into_iter().flat_map(LabelSet::certain_labels));
-                repair.namespaces.extend(hit.place.namespace.into_iter().flat_map(LabelSet::certain_labels));
-            }
-        }
-        let hits_leases = |webhook: &Webhook| !webhook.hits(LEASES, model).is_empty();
-        if webhook.timeout > MAX_TIMEOUT {
-            repair.timeout =
-                Some(if hits_leases(&repair.narrowed(webhook)) { MAX_LEASE_TIMEOUT } else { MAX_TIMEOUT });
-        } else if webhook.timeout > MAX_LEASE_TIMEOUT && hits_leases(webhook) {
-            repair.timeout = Some(MAX_LEASE_TIMEOUT);
-        }
-        repair
-    }
-
-    fn narrowed(&self, webhook: &Webhook<'m>) -> Webhook<'m> {
-        let mut narrowed = webhook.clone();
-        for (selector, exclusions) in [
-            (&mut narrowed.object_selector, &self.objects),
-            (&mut narrowed.namespace_selector, &self.namespaces),
-        ] {
-            exclusions.iter().for_each(|(key, value)| selector.exclude(key, value));
-        }
-        narrowed
-    }
-
-    /// Edits the webhook at `at`, and tells `changed` each field and what became of it.
-    fn apply(&self, at: &Path, patch: &mut Patch, changed: &mut dyn FnMut(&Path, std::fmt::Arguments)) {
-        if let Some(timeout) = self.timeout {
-            let at = at.field("timeoutSeconds");
-            patch.set(&at, timeout);
-            changed(&at, format_args!("now times out after {timeout} seconds"));
-        }
-        if self.fails_open {
-            let at = at.field("failurePolicy");
-            patch.set(&at, "Ignore");
-            changed(&at, format_args!("now fails open"));
-        }
-        for (field, exclusions) in
-            [("objectSelector", &self.objects), ("namespaceSelector", &self.namespaces)]
-        {
-            let at = at.field(field);
-            if !exclusions.is_empty()
-                && let Some(expressions) = patch.list(&at.field("matchExpressions"))
-            {
-                expressions.extend(exclusions.iter().map(|(key, value)| not_in(key, value)));
-                changed(&at, format_args!("now leaves out what the cluster needs to start"));
-            }
-        }
-    }
+impl Rulebook for WebhookRemediation {
+    const RULES: &'static [RuleSet] = &[RULES, faults::RULES];
 }
 
-fn not_in<'a>(key: &str, value: &str) -> Edited<'a> {
-    let values = Edited::List(vec![value.to_owned().into()]);
-    Edited::object([("key", key.to_owned().into()), ("operator", "NotIn".into()), ("values", values)])
+impl Policy for WebhookRemediation {
+    fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
+        let scope = Scope::configure(settings, Profile::CURRENT)?;
+        let annotation = settings.text(
+            "annotation",
+            WARNING_ANNOTATION,
+            "The annotation that lists what was changed, or an empty string for none.",
+        )?;
+        if !annotation.is_empty() && !names::is_annotation_key(annotation) {
+            return Err(InvalidSettings::new("annotation", names::QUALIFIED_NAME_HELP));
+        }
+        Ok(Self { scope, annotation: annotation.to_owned() })
+    }
+
+    fn review<'a>(
+        &self,
+        request: &Request<'a>,
+        _: &dyn Cluster,
+        findings: &mut Findings,
+    ) -> Option<Patch<'a>> {
+        let configuration = self.scope.configuration(request, findings)?;
+        let mut patch = Patch::of(request.object);
+        remediate(&configuration, &self.scope, &self.annotation, &mut patch, findings);
+        patch.finish()
+    }
 }
 
 /// Repairs each new or changed webhook, and lists the changed paths under `annotation`, if there is one.
@@ -101,20 +79,21 @@ pub fn remediate(
 ) {
     let model = &scope.model;
     let is_excluded = configuration.meta().label(EXCLUDE_LABEL) == Some("true");
-    if is_excluded || configuration.is_managed_by_gardener(model) || !configuration.is_readable(findings) {
+    if is_excluded || configuration.is_managed_by_gardener(model) {
         return;
     }
+    let Some(webhooks) = configuration.webhooks(findings) else { return };
     let is_trusted = configuration.is_trusted(model);
     let mut changed_paths = Vec::new();
-    for (at, webhook) in configuration.webhooks() {
-        let is_malformed = webhook.malformed_selectors().next().is_some();
+    for (at, webhook) in webhooks {
+        let is_malformed = !faults::malformed_selectors(&webhook).is_empty();
         let repair = if is_malformed { Repair::default() } else { Repair::of(&webhook, model) };
         if (!is_malformed && repair == Repair::default()) || configuration.already_had(&webhook) {
             continue;
         }
         if is_malformed || repair.timeout.is_some_and(|timeout| timeout < webhook.evaluation_time) {
             if !is_trusted {
-                safety::report(&safety::faults(&webhook, model), &webhook, &at, Severity::Error, findings);
+                faults::report(&faults::of(&webhook, model), &webhook, &at, Severity::Error, findings);
             }
             continue;
         }

@@ -13,14 +13,15 @@ pub(super) enum Labels {
     Unlabelled,
 }
 
-/// A selector that is not consulted cannot get a webhook off the row.
+/// The labels that one of a webhook's selectors is tried on. With `None` the selector is skipped, so
+/// it cannot get the webhook off the row.
 type Consulted = Option<Labels>;
 
-const K: Consulted = Some(SystemNamespace);
-const D: Consulted = Some(DefaultNamespace);
-const P: Consulted = Some(SystemPod);
-const E: Consulted = Some(Unlabelled);
-const DASH: Consulted = None;
+const SYSTEM: Consulted = Some(SystemNamespace);
+const DEFAULT: Consulted = Some(DefaultNamespace);
+const POD: Consulted = Some(SystemPod);
+const BARE: Consulted = Some(Unlabelled);
+const SKIP: Consulted = None;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum ResourceScope {
@@ -80,50 +81,51 @@ const WORKLOADS: Names = &[
 
 #[rustfmt::skip]
 pub(super) const CRITICAL: &[Rows] = &[
-    rows("",                       V1,            &["pods", "pods/status"],                      Namespaced, K,    P),
-    rows("",                       V1,            &["configmaps", "secrets", "serviceaccounts"], Namespaced, K,    DASH),
-    rows("",                       V1,            SERVICES,                                      Namespaced, K,    DASH),
-    rows("",                       V1,            SERVICES,                                      Namespaced, D,    DASH),
-    rows("",                       V1,            &["nodes", "nodes/status"],                    Cluster,    DASH, DASH),
-    rows("",                       V1,            &["namespaces", "namespaces/status"],          Cluster,    K,    K),
-    rows("apps",                   V1_BOTH_BETAS, WORKLOADS,                                     Namespaced, K,    DASH),
-    rows("extensions",             BETA,          WORKLOADS,                                     Namespaced, K,    DASH),
-    rows("extensions",             BETA,          &["networkpolicies"],                          Namespaced, K,    DASH),
-    rows("coordination.k8s.io",    V1_BETA,       &["leases"],                                   Namespaced, DASH, DASH),
-    rows("networking.k8s.io",      V1_BETA,       &["networkpolicies"],                          Namespaced, K,    DASH),
-    rows(RBAC,                     V1_ALPHA_BETA, &["clusterroles", "clusterrolebindings"],      Cluster,    DASH, DASH),
-    rows(RBAC,                     V1_ALPHA_BETA, &["roles", "rolebindings"],                    Namespaced, K,    DASH),
-    rows("apiextensions.k8s.io",   V1_BETA,       CRDS,                                          Cluster,    DASH, DASH),
-    rows("apiregistration.k8s.io", V1_BETA,       &["apiservices", "apiservices/status"],        Cluster,    DASH, DASH),
-    rows("certificates.k8s.io",    V1,            CSRS,                                          Cluster,    DASH, DASH),
-    rows("scheduling.k8s.io",      V1_BETA,       &["priorityclasses"],                          Cluster,    DASH, DASH),
+    rows("",                       V1,            &["pods", "pods/status"],                      Namespaced, SYSTEM,  POD),
+    rows("",                       V1,            &["configmaps", "secrets", "serviceaccounts"], Namespaced, SYSTEM,  SKIP),
+    rows("",                       V1,            SERVICES,                                      Namespaced, SYSTEM,  SKIP),
+    rows("",                       V1,            SERVICES,                                      Namespaced, DEFAULT, SKIP),
+    rows("",                       V1,            &["nodes", "nodes/status"],                    Cluster,    SKIP,    SKIP),
+    rows("",                       V1,            &["namespaces", "namespaces/status"],          Cluster,    SYSTEM,  SYSTEM),
+    rows("apps",                   V1_BOTH_BETAS, WORKLOADS,                                     Namespaced, SYSTEM,  SKIP),
+    rows("extensions",             BETA,          WORKLOADS,                                     Namespaced, SYSTEM,  SKIP),
+    rows("extensions",             BETA,          &["networkpolicies"],                          Namespaced, SYSTEM,  SKIP),
+    rows("coordination.k8s.io",    V1_BETA,       &["leases"],                                   Namespaced, SKIP,    SKIP),
+    rows("networking.k8s.io",      V1_BETA,       &["networkpolicies"],                          Namespaced, SYSTEM,  SKIP),
+    rows(RBAC,                     V1_ALPHA_BETA, &["clusterroles", "clusterrolebindings"],      Cluster,    SKIP,    SKIP),
+    rows(RBAC,                     V1_ALPHA_BETA, &["roles", "rolebindings"],                    Namespaced, SYSTEM,  SKIP),
+    rows("apiextensions.k8s.io",   V1_BETA,       CRDS,                                          Cluster,    SKIP,    SKIP),
+    rows("apiregistration.k8s.io", V1_BETA,       &["apiservices", "apiservices/status"],        Cluster,    SKIP,    SKIP),
+    rows("certificates.k8s.io",    V1,            CSRS,                                          Cluster,    SKIP,    SKIP),
+    rows("scheduling.k8s.io",      V1_BETA,       &["priorityclasses"],                          Cluster,    SKIP,    SKIP),
 ];
 
 /// Leader election renews these within seconds.
-pub(super) const LEASES: &[Rows] = &[rows("coordination.k8s.io", V1_BETA, &["leases"], Namespaced, K, E)];
+pub(super) const LEASES: &[Rows] =
+    &[rows("coordination.k8s.io", V1_BETA, &["leases"], Namespaced, SYSTEM, BARE)];
 
 /// The critical table of Gardener v1.8 to v1.12.
 #[rustfmt::skip]
 pub(super) const CRITICAL_1_12: &[Rows] = &[
-    rows("",                       V1,            &["pods", "pods/status"],                      Namespaced, K,    P),
-    rows("",                       V1,            &["configmaps", "secrets", "serviceaccounts"], Namespaced, K,    E),
-    rows("",                       V1,            SERVICES,                                      Namespaced, E,    E),
-    rows("",                       V1,            &["nodes", "nodes/status"],                    Cluster,    DASH, E),
-    rows("",                       V1,            &["namespaces", "namespaces/status"],          Cluster,    DASH, E),
-    rows("",                       V1,            &["namespaces/finalize"],                      Cluster,    DASH, E),
-    rows("apps",                   V1_BOTH_BETAS, WORKLOADS,                                     Namespaced, K,    E),
-    rows("extensions",             BETA,          WORKLOADS,                                     Namespaced, K,    E),
-    rows("extensions",             BETA,          &["networkpolicies"],                          Namespaced, K,    E),
-    rows("extensions",             BETA,          &["podsecuritypolicies"],                      Cluster,    DASH, E),
-    rows("coordination.k8s.io",    V1_BETA,       &["leases"],                                   Namespaced, E,    E),
-    rows("networking.k8s.io",      V1_BETA,       &["networkpolicies"],                          Namespaced, K,    E),
-    rows("policy",                 BETA,          &["podsecuritypolicies"],                      Cluster,    DASH, E),
-    rows(RBAC,                     V1_ALPHA_BETA, &["clusterroles", "clusterrolebindings"],      Cluster,    DASH, E),
-    rows(RBAC,                     V1_ALPHA_BETA, &["roles", "rolebindings"],                    Namespaced, K,    E),
-    rows("apiextensions.k8s.io",   V1_BETA,       CRDS,                                          Cluster,    DASH, E),
-    rows("apiregistration.k8s.io", V1_BETA,       &["apiservices", "apiservices/status"],        Cluster,    DASH, E),
-    rows("certificates.k8s.io",    BETA,          CSRS,                                          Cluster,    DASH, E),
-    rows("scheduling.k8s.io",      V1_ALPHA_BETA, &["priorityclasses"],                          Cluster,    DASH, E),
+    rows("",                       V1,            &["pods", "pods/status"],                      Namespaced, SYSTEM,  POD),
+    rows("",                       V1,            &["configmaps", "secrets", "serviceaccounts"], Namespaced, SYSTEM,  BARE),
+    rows("",                       V1,            SERVICES,                                      Namespaced, BARE,    BARE),
+    rows("",                       V1,            &["nodes", "nodes/status"],                    Cluster,    SKIP,    BARE),
+    rows("",                       V1,            &["namespaces", "namespaces/status"],          Cluster,    SKIP,    BARE),
+    rows("",                       V1,            &["namespaces/finalize"],                      Cluster,    SKIP,    BARE),
+    rows("apps",                   V1_BOTH_BETAS, WORKLOADS,                                     Namespaced, SYSTEM,  BARE),
+    rows("extensions",             BETA,          WORKLOADS,                                     Namespaced, SYSTEM,  BARE),
+    rows("extensions",             BETA,          &["networkpolicies"],                          Namespaced, SYSTEM,  BARE),
+    rows("extensions",             BETA,          &["podsecuritypolicies"],                      Cluster,    SKIP,    BARE),
+    rows("coordination.k8s.io",    V1_BETA,       &["leases"],                                   Namespaced, BARE,    BARE),
+    rows("networking.k8s.io",      V1_BETA,       &["networkpolicies"],                          Namespaced, SYSTEM,  BARE),
+    rows("policy",                 BETA,          &["podsecuritypolicies"],                      Cluster,    SKIP,    BARE),
+    rows(RBAC,                     V1_ALPHA_BETA, &["clusterroles", "clusterrolebindings"],      Cluster,    SKIP,    BARE),
+    rows(RBAC,                     V1_ALPHA_BETA, &["roles", "rolebindings"],                    Namespaced, SYSTEM,  BARE),
+    rows("apiextensions.k8s.io",   V1_BETA,       CRDS,                                          Cluster,    SKIP,    BARE),
+    rows("apiregistration.k8s.io", V1_BETA,       &["apiservices", "apiservices/status"],        Cluster,    SKIP,    BARE),
+    rows("certificates.k8s.io",    BETA,          CSRS,                                          Cluster,    SKIP,    BARE),
+    rows("scheduling.k8s.io",      V1_ALPHA_BETA, &["priorityclasses"],                          Cluster,    SKIP,    BARE),
 ];
 
 #[cfg(test)]

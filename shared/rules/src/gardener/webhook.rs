@@ -1,33 +1,63 @@
 //! The one model of a webhook, and which rows of a table it hits.
 
-use super::MALFORMED_SELECTOR;
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use serde::{Deserialize, Serialize};
+
 use super::profile::{Model, Place};
 use super::table::{ResourceScope, Rows};
-use crate::json::Shape::{self, Bool, Int32, List, Map, Object, Text};
 use crate::kube::Selector;
-use crate::{Findings, Json, Path};
 
-const RULE_LISTS: [&str; 4] = ["apiGroups", "apiVersions", "operations", "resources"];
+/// An entry of `webhooks`, or the `spec` of a Kubewarden policy.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct WrittenWebhook<'a> {
+    name: &'a str,
+    rules: Vec<WebhookRule<'a>>,
+    namespace_selector: LabelSelector,
+    object_selector: LabelSelector,
+    failure_policy: Option<&'a str>,
+    timeout_seconds: Option<i32>,
+    // Only Kubewarden has the rest.
+    allow_inside_admission_controller_namespace: bool,
+    timeout_eval_seconds: i32,
+    policies: BTreeMap<&'a str, GroupMember>,
+}
 
-pub(super) const SHAPE: Shape = Object(&[
-    ("name", Text),
-    ("failurePolicy", Text),
-    ("timeoutSeconds", Int32),
-    ("namespaceSelector", Selector::SHAPE),
-    ("objectSelector", Selector::SHAPE),
-    ("rules", List(&RULE)),
-    ("allowInsideAdmissionControllerNamespace", Bool),
-    ("timeoutEvalSeconds", Int32),
-    ("policies", Map(&Object(&[("timeoutEvalSeconds", Int32)]))),
-]);
+/// One policy of a Kubewarden policy group.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct GroupMember {
+    timeout_eval_seconds: i32,
+}
 
-const RULE: Shape = Object(&[
-    ("apiGroups", Shape::TEXTS),
-    ("apiVersions", Shape::TEXTS),
-    ("operations", Shape::TEXTS),
-    ("resources", Shape::TEXTS),
-    ("scope", Text),
-]);
+/// Some of the requests that a webhook is sent.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct WebhookRule<'a> {
+    #[serde(borrow)]
+    api_groups: Vec<&'a str>,
+    api_versions: Vec<&'a str>,
+    operations: Vec<&'a str>,
+    resources: Vec<&'a str>,
+    scope: Option<&'a str>,
+}
+
+impl WebhookRule<'_> {
+    /// Whether it is sent writes in the group, version and scope of these rows. A webhook on
+    /// deletions or connections does not keep a cluster from starting.
+    fn covers_writes_in(&self, rows: &Rows) -> bool {
+        let scope = match rows.scope {
+            ResourceScope::Cluster => "Cluster",
+            ResourceScope::Namespaced => "Namespaced",
+        };
+        lists_any(&self.api_groups, &[rows.group])
+            && lists_any(&self.api_versions, rows.versions)
+            && lists_any(&self.operations, &["CREATE", "UPDATE"])
+            && self.scope.is_none_or(|written| written == "*" || written == scope)
+    }
+}
 
 /// Where a webhook is written, which decides its defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,11 +68,11 @@ pub(super) enum Dialect<'a> {
     Kubewarden(&'a str),
 }
 
-/// The five fields that count, after their defaults.
+/// A webhook as the API server would call it, with every default filled in.
 #[derive(Clone, Debug)]
 pub(super) struct Webhook<'a> {
     pub(super) name: &'a str,
-    pub(super) rules: Json<'a>,
+    pub(super) rules: Vec<WebhookRule<'a>>,
     pub(super) namespace_selector: Selector<'a>,
     pub(super) object_selector: Selector<'a>,
     pub(super) failure_policy: &'a str,
@@ -60,29 +90,29 @@ pub(super) struct Hit<'m> {
 }
 
 impl<'a> Webhook<'a> {
-    pub(super) fn read(name: &'a str, json: Json<'a>, dialect: Dialect<'a>) -> Self {
+    pub(super) fn new(written: WrittenWebhook<'a>, dialect: Dialect<'a>) -> Self {
         let (failure_policy, timeout) =
             if dialect == Dialect::V1beta1 { ("Ignore", 30) } else { ("Fail", 10) };
         let mut webhook = Self {
-            name,
-            rules: json.get("rules"),
-            namespace_selector: Selector::read(json.get("namespaceSelector")),
-            object_selector: Selector::read(json.get("objectSelector")),
-            failure_policy: json.get("failurePolicy").as_text().unwrap_or(failure_policy),
-            timeout: json.get("timeoutSeconds").int().unwrap_or(timeout),
+            name: written.name,
+            rules: written.rules,
+            namespace_selector: Selector::new(written.namespace_selector),
+            object_selector: Selector::new(written.object_selector),
+            failure_policy: written.failure_policy.unwrap_or(failure_policy),
+            timeout: written.timeout_seconds.unwrap_or(timeout).into(),
             evaluation_time: 0,
             loses_match_labels: false,
         };
+        for rule in &mut webhook.rules {
+            rule.scope.get_or_insert("*");
+        }
         if let Dialect::Kubewarden(own_namespace) = dialect {
-            let policies =
-                std::iter::once(json).chain(json.get("policies").members().map(|(_, member)| member));
-            webhook.evaluation_time = policies
-                .filter_map(|policy| policy.get("timeoutEvalSeconds").int())
-                .fold(0, i64::saturating_add);
-            let generated = Selector::generated_for(json, own_namespace);
-            webhook.loses_match_labels =
-                webhook.namespace_selector.has_match_labels() && !generated.has_match_labels();
-            webhook.namespace_selector = generated;
+            let members = written.policies.values().map(|member| member.timeout_eval_seconds);
+            webhook.evaluation_time = members.chain([written.timeout_eval_seconds]).map(i64::from).sum();
+            if !written.allow_inside_admission_controller_namespace {
+                webhook.loses_match_labels = webhook.namespace_selector.has_match_labels();
+                webhook.namespace_selector.keep_kubewarden_out(own_namespace);
+            }
         }
         webhook
     }
@@ -91,93 +121,47 @@ impl<'a> Webhook<'a> {
         self.failure_policy != "Ignore"
     }
 
-    /// Each malformed selector's field, with its first fault.
-    pub(super) fn malformed_selectors(&self) -> impl Iterator<Item = (&'static str, String)> {
-        let selectors =
-            [("namespaceSelector", &self.namespace_selector), ("objectSelector", &self.object_selector)];
-        selectors.into_iter().filter_map(|(field, selector)| {
-            let mut faults = Findings::keeping(1);
-            selector.check(&MALFORMED_SELECTOR, &Path::ROOT, &mut faults);
-            faults.kept().first().map(|fault| (field, format!("{}: {}", fault.path, fault.message)))
-        })
-    }
-
-    /// Bytes that are equal for two webhooks whose name and five fields are.
+    /// Bytes that are equal for two webhooks that differ in nothing that the rules read.
     pub(super) fn identity(&self) -> Vec<u8> {
-        let head =
-            (self.name, self.failure_policy, self.timeout, &self.namespace_selector, &self.object_selector);
-        let mut identity = serde_json::to_vec(&head).unwrap_or_default();
-        for rule in self.rules.items() {
-            let lists = RULE_LISTS.map(|list| rule.get(list).items().map(Json::text).collect::<Vec<_>>());
-            identity.extend(serde_json::to_vec(&(lists, scope_of(rule))).unwrap_or_default());
-        }
-        identity
+        let Self { name, rules, namespace_selector, object_selector, failure_policy, timeout, .. } = self;
+        serde_json::to_vec(&(name, rules, namespace_selector, object_selector, failure_policy, timeout))
+            .unwrap_or_default()
     }
 
     /// The rows of a table that it hits, in table order.
     pub(super) fn hits<'m>(&self, table: &'static [Rows], model: &'m Model) -> Vec<Hit<'m>> {
         let mut hits = Vec::new();
-        for (rows, reached) in table.iter().zip(self.reach(table)).filter(|(_, reached)| *reached != 0) {
-            let resources = || {
-                (0..)
-                    .zip(rows.resources)
-                    .filter(|(bit, _)| reached >> bit & 1 == 1)
-                    .map(|(_, name)| *name)
-                    .collect()
-            };
-            let selected = model.places(rows).filter(|place| {
-                place.namespace.is_none_or(|labels| labels.is_selected_by(&self.namespace_selector))
-                    && place.object.is_none_or(|labels| labels.is_selected_by(&self.object_selector))
-            });
-            hits.extend(selected.map(|place| Hit { resources: resources(), place }));
+        for rows in table {
+            let resources = self.resources_reached_in(rows);
+            if !resources.is_empty() {
+                let places = model.places(rows).filter(|place| self.selects(place));
+                hits.extend(places.map(|place| Hit { resources: resources.clone(), place }));
+            }
         }
         hits
     }
 
-    /// For each entry of the table, a bit for each of its resources that some rule names.
-    fn reach(&self, table: &[Rows]) -> Vec<u16> {
-        let mut reach = vec![0; if self.rules.is_empty() { 0 } else { table.len() }];
-        for rule in self.rules.items() {
-            let [groups, versions, operations, resources] = RULE_LISTS.map(|list| rule.get(list));
-            // A webhook on deletions or connections does not keep a cluster from starting.
-            if !lists_any(operations, &["CREATE", "UPDATE"]) {
-                continue;
-            }
-            let scope = scope_of(rule);
-            let mut patterns: Vec<_> = resources.items().map(Json::text).collect();
-            patterns.sort_unstable();
-            patterns.dedup();
-            for (rows, reached) in table.iter().zip(&mut reach) {
-                let is_in_scope = matches!(
-                    (scope, rows.scope),
-                    ("*", _)
-                        | ("Cluster", ResourceScope::Cluster)
-                        | ("Namespaced", ResourceScope::Namespaced)
-                );
-                if is_in_scope && lists_any(groups, &[rows.group]) && lists_any(versions, rows.versions) {
-                    for (bit, resource) in (0..).zip(rows.resources) {
-                        *reached |= u16::from(names_resource(&patterns, resource)) << bit;
-                    }
-                }
-            }
-        }
-        reach
+    fn resources_reached_in(&self, rows: &Rows) -> Vec<&'static str> {
+        let rules: Vec<_> = self.rules.iter().filter(|rule| rule.covers_writes_in(rows)).collect();
+        let is_reached = |resource: &&str| rules.iter().any(|rule| names_resource(&rule.resources, resource));
+        rows.resources.iter().copied().filter(is_reached).collect()
+    }
+
+    fn selects(&self, place: &Place) -> bool {
+        place.namespace.is_none_or(|labels| labels.is_selected_by(&self.namespace_selector))
+            && place.object.is_none_or(|labels| labels.is_selected_by(&self.object_selector))
     }
 }
 
-fn scope_of(rule: Json<'_>) -> &str {
-    rule.get("scope").as_text().unwrap_or("*")
-}
-
-fn lists_any(list: Json, wanted: &[&str]) -> bool {
-    list.items().map(Json::text).any(|entry| entry == "*" || wanted.contains(&entry))
+fn lists_any(list: &[&str], wanted: &[&str]) -> bool {
+    list.iter().any(|entry| *entry == "*" || wanted.contains(entry))
 }
 
 /// Each half of a pattern must be `*` or the resource's own. So `*` reaches no subresource, and
 /// `pods/*` reaches `pods` too.
 fn names_resource(patterns: &[&str], resource: &str) -> bool {
     let (name, subresource) = halves(resource);
-    patterns.iter().filter(|pattern| pattern.starts_with('*') || pattern.starts_with(name)).any(|pattern| {
+    patterns.iter().any(|pattern| {
         let (first, second) = halves(pattern);
         (first == "*" || first == name) && (second == "*" || second == subresource)
     })

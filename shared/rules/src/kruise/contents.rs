@@ -6,10 +6,76 @@ use std::collections::BTreeMap;
 use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 
-use super::resource::{AT, META};
-use super::{DATA_KEY, DATA_SIZE, DATA_VALUE, SECRET_TYPE};
-use crate::kube::{ObjectMeta, names};
+use super::paths::{RESOURCE, RESOURCE_METADATA};
+use crate::kube::{Metadata, names};
+use crate::rule::rules;
 use crate::{Findings, Json, Path, go};
+
+rules! {
+    /// Each data key could be a file's name, and is not in both `data` and `binaryData`.
+    ///
+    /// A Pod that mounts the resource gets one file for each key. The API server therefore refuses any
+    /// other key, and Kruise could not create the copies.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  spec:
+    ///    resource:
+    ///      data:
+    /// -      conf/app.ini: "debug = false"
+    /// +      app.ini: "debug = false"
+    /// ```
+    DATA_KEY = "kruise/data-key";
+
+    /// Each value is text, or base64 where the field holds bytes.
+    ///
+    /// The API server cannot decode any other value. A Secret's `data` and a ConfigMap's `binaryData`
+    /// hold base64. To give a Secret plain text, use `stringData`.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  spec:
+    ///    resource:
+    ///      kind: Secret
+    /// -    data:
+    /// +    stringData:
+    ///        username: shop-admin
+    /// ```
+    DATA_VALUE = "kruise/data-value";
+
+    /// The decoded values add up to at most 1 MiB.
+    ///
+    /// The API server refuses a larger Secret or ConfigMap, so Kruise could not create the copies.
+    /// Split the values over several distributions. The example writes its bytes as a list of numbers.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  spec:
+    ///    resource:
+    ///      binaryData:
+    ///        blob: [0]
+    /// ---- # spec.resource.binaryData.blob has 1048577 such entries
+    /// +--- # spec.resource.binaryData.blob has 1024 such entries
+    /// ```
+    DATA_SIZE = "kruise/data-size";
+
+    /// A Secret has the keys that its `type` needs.
+    ///
+    /// The API server refuses a Secret of a built-in type that lacks what its readers expect, such as
+    /// a certificate without its key. A Secret of type `Opaque` may hold any keys.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  spec:
+    ///    resource:
+    ///      kind: Secret
+    ///      type: kubernetes.io/tls
+    ///      stringData:
+    ///        tls.crt: the certificate
+    /// +      tls.key: its private key
+    /// ```
+    SECRET_TYPE = "kruise/secret-type";
+}
 
 const MAX_BYTES: usize = 1 << 20;
 const DATA: Path = Path::new("spec.resource.data");
@@ -21,7 +87,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
 );
 
-/// The value under each key. `None` could not be decoded, and has been reported.
+/// The value under each key. It is `None` if it could not be decoded; a finding already says so.
 type Values<'a> = BTreeMap<&'a str, Option<Cow<'a, [u8]>>>;
 
 /// What the API server would store. It has no `Debug`, so that it cannot reach a message.
@@ -42,24 +108,29 @@ pub(super) fn of_config_map<'a>(config_map: Json<'a>, findings: &mut Findings) -
     decode(config_map, "data", Encoding::Text, &mut data, findings);
     decode(config_map, "binaryData", Encoding::Bytes, &mut binary_data, findings);
     check_keys(&data, &DATA, findings);
-    check_keys(&binary_data, &AT.field("binaryData"), findings);
+    check_keys(&binary_data, &RESOURCE.field("binaryData"), findings);
     for key in data.keys().filter(|key| binary_data.contains_key(*key)) {
         findings
             .duplicate(&DATA_KEY, &DATA.key(key), "the key is in `binaryData` too")
             .help("keep it in one of the two");
     }
-    check_size(size(&data) + size(&binary_data), &AT, findings);
+    check_size(size(&data) + size(&binary_data), &RESOURCE, findings);
     Contents { data, binary_data }
 }
 
 /// The API server lays `stringData` over `data` before it validates, and reports under `data`.
-pub(super) fn of_secret<'a>(secret: Json<'a>, findings: &mut Findings) -> Contents<'a> {
+pub(super) fn of_secret<'a>(
+    secret: Json<'a>,
+    secret_type: &str,
+    meta: &Metadata,
+    findings: &mut Findings,
+) -> Contents<'a> {
     let mut data = Values::new();
     decode(secret, "data", Encoding::Bytes, &mut data, findings);
     decode(secret, "stringData", Encoding::Text, &mut data, findings);
     check_keys(&data, &DATA, findings);
     check_size(size(&data), &DATA, findings);
-    check_type(secret, &data, findings);
+    check_type(secret_type, meta, &data, findings);
     Contents { data, binary_data: Values::new() }
 }
 
@@ -80,7 +151,7 @@ fn decode<'a>(
             ),
         };
         if decoded.is_none() {
-            findings.invalid(&DATA_VALUE, &AT.field(field).key(key), fault).help(help);
+            findings.invalid(&DATA_VALUE, &RESOURCE.field(field).key(key), fault).help(help);
         }
         into.insert(key, decoded);
     }
@@ -133,14 +204,13 @@ fn check_size(bytes: usize, at: &Path, findings: &mut Findings) {
     }
 }
 
-fn check_type(secret: Json, data: &Values, findings: &mut Findings) {
-    let kind = secret.get("type").text();
+fn check_type(secret_type: &str, meta: &Metadata, data: &Values, findings: &mut Findings) {
     let mut missing = |at: &Path, what: &str| {
         findings
-            .required(&SECRET_TYPE, at, format_args!("a Secret of type `{kind}` needs {what}"))
+            .required(&SECRET_TYPE, at, format_args!("a Secret of type `{secret_type}` needs {what}"))
             .help("add it, or use type `Opaque`");
     };
-    match kind.strip_prefix("kubernetes.io/").unwrap_or_default() {
+    match secret_type.strip_prefix("kubernetes.io/").unwrap_or_default() {
         format @ ("dockerconfigjson" | "dockercfg") => {
             let key = format!(".{format}");
             match data.get(key.as_str()) {
@@ -167,8 +237,10 @@ fn check_type(secret: Json, data: &Values, findings: &mut Findings) {
                 missing(&DATA.key(key), "this key");
             }
         }
-        "service-account-token" if ObjectMeta::of(secret).annotations().get(SERVICE_ACCOUNT).is_empty() => {
-            missing(&META.field("annotations").key(SERVICE_ACCOUNT), "this annotation");
+        "service-account-token"
+            if meta.annotations.get(SERVICE_ACCOUNT).is_none_or(|name| name.is_empty()) =>
+        {
+            missing(&RESOURCE_METADATA.field("annotations").key(SERVICE_ACCOUNT), "this annotation");
         }
         _ => {}
     }

@@ -1,20 +1,49 @@
 //! The ResourceDistribution as a whole.
 
+use serde::Deserialize;
+
+use super::metadata;
 use super::resource::{self, Resource};
-use super::targets::{self, Targets};
-use super::{FEATURE_GATE, METADATA};
-use crate::json::Shape::{self, Object};
-use crate::kube::ObjectMeta;
-use crate::rule::WRONG_TYPE;
+use super::targets::{Targets, WrittenTargets};
+use crate::kube::Metadata;
+use crate::rule::{WRONG_TYPE, rules};
 use crate::{Findings, Json, Path};
 
-const SHAPE: Shape =
-    Object(&[("metadata", ObjectMeta::SHAPE), ("spec", Object(&[("targets", targets::SHAPE)]))]);
+rules! {
+    /// Kruise's `ResourceDistributionGate` is on, as `featureGateEnabled` tells.
+    ///
+    /// While that gate is off, Kruise refuses every distribution. The policy cannot see Kruise's flags,
+    /// so the setting mirrors the gate. Switch the gate on in Kruise first, and then change the setting.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  --- # settings
+    /// -featureGateEnabled: false
+    /// +featureGateEnabled: true
+    /// ```
+    FEATURE_GATE = "kruise/feature-gate";
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WrittenDistribution<'a> {
+    #[serde(borrow)]
+    metadata: Metadata<'a>,
+    spec: Spec<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Spec<'a> {
+    #[serde(borrow)]
+    targets: WrittenTargets<'a>,
+}
 
 /// A ResourceDistribution in which everything outside the resource has its JSON type.
 #[derive(Debug)]
 pub struct Distribution<'a> {
-    meta: ObjectMeta<'a>,
+    pub(crate) meta: Metadata<'a>,
+    /// Kruise keeps it as raw JSON, which may be anything.
     pub(super) resource: Json<'a>,
     pub(super) targets: Targets<'a>,
 }
@@ -22,11 +51,9 @@ pub struct Distribution<'a> {
 impl<'a> Distribution<'a> {
     /// Reads the new object. A wrong type has code 400, as it has upstream.
     pub fn read(object: Json<'a>, findings: &mut Findings) -> Option<Self> {
-        SHAPE.check_as(&WRONG_TYPE, 400, object, &Path::ROOT, findings).then(|| Self {
-            meta: ObjectMeta::of(object),
-            resource: object.at("spec.resource"),
-            targets: Targets::read(object.at("spec.targets")),
-        })
+        let WrittenDistribution { metadata, spec } =
+            object.decode_as(&WRONG_TYPE, 400, &Path::ROOT, findings)?;
+        Some(Self { meta: metadata, resource: object.at("spec.resource"), targets: spec.targets.into() })
     }
 
     /// Reads the stored object. One that cannot be read counts as none.
@@ -34,9 +61,8 @@ impl<'a> Distribution<'a> {
         Self::read(object, &mut Findings::keeping(0))
     }
 
-    /// Whether this update only lets a deletion finish, which must never be blocked.
-    pub fn finishes_deleting(&self, old: &Self) -> bool {
-        old.meta.is_being_deleted() && self.has_same_resource(old) && self.targets == old.targets
+    pub(crate) fn has_same_spec(&self, old: &Self) -> bool {
+        self.has_same_resource(old) && self.targets == old.targets
     }
 
     /// A key that holds `null` is an empty value, so it differs from no key.
@@ -58,7 +84,7 @@ impl<'a> Distribution<'a> {
 
     /// Applies every rule that needs no lookup, and returns the resource if there is no fault.
     pub fn check(&self, old: Option<&Self>, findings: &mut Findings) -> Option<Resource<'a>> {
-        self.meta.check(&METADATA, &Path::new("metadata"), findings);
+        metadata::check_distribution(&self.meta, findings);
         let resource = Resource::check(self.resource, findings);
         if let (Some(resource), Some(old)) = (&resource, old) {
             resource::check_identity(resource, old.resource, findings);

@@ -1,13 +1,32 @@
 //! Kruise writes the copies with its own rights, so the author's must be checked here or nowhere.
 
+use super::distribution::Distribution;
 use super::resource::Resource;
 use super::targets::INCLUDED;
-use super::{AUTHOR_PERMISSION, Distribution};
 use crate::cluster::Access;
-use crate::rule::NOT_CHECKED;
+use crate::rule::{NOT_CHECKED, rules};
 use crate::{Findings, Lookups, Operation, Request};
 
-/// Each namespace is a round trip, for each of two verbs.
+rules! {
+    /// Under `requireAuthorPermission`, the author may write the copies in every target namespace.
+    ///
+    /// Kruise writes the copies with its own rights. Without this rule, whoever may create a distribution
+    /// can put a Secret or a ConfigMap into any namespace. `allNamespaces` and a selector need the right
+    /// cluster-wide. In the example, the author may not write ConfigMaps in kube-system.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  spec:
+    ///    targets:
+    /// -    includedNamespaces: {list: [{name: kube-system}]}
+    /// +    includedNamespaces: {list: []}
+    ///  --- # settings
+    ///  requireAuthorPermission: true
+    /// ```
+    AUTHOR_PERMISSION = "kruise/author-permission";
+}
+
+/// The most namespaces to ask about one by one. Each takes a round trip, for each of two verbs.
 const MAX_NAMESPACES: usize = 50;
 
 /// Requires that the sender could have written the copies that this request causes.

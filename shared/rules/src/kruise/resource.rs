@@ -1,22 +1,81 @@
 //! The embedded object, judged as the API server would judge its creation.
 
+use serde::Deserialize;
+
 use super::contents::{self, Contents};
-use super::{METADATA, RESOURCE_IDENTITY, RESOURCE_KIND};
-use crate::json::Shape::{self, Bool, Object, Text};
-use crate::kube::{ObjectMeta, names};
-use crate::{Findings, Json, Path, go};
+use super::metadata;
+use super::paths::{RESOURCE, RESOURCE_METADATA};
+use crate::json::AnyObject;
+use crate::kube::{Metadata, ObjectMeta, names};
+use crate::rule::rules;
+use crate::{Findings, Json, Path, kinds};
 
-pub(super) const AT: Path = Path::new("spec.resource");
-pub(super) const META: Path = Path::new("spec.resource.metadata");
+rules! {
+    /// `spec.resource` is one `v1` Secret or ConfigMap.
+    ///
+    /// Kruise distributes no other kind, and needs both `apiVersion` and `kind` to tell which it is.
+    /// It takes an object that has the key `items` for a list, and crashes on it.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  spec:
+    ///    resource:
+    ///      apiVersion: v1
+    /// -    kind: Configmap
+    /// +    kind: ConfigMap
+    /// ```
+    RESOURCE_KIND = "kruise/resource-kind";
 
-const SECRET: Shape = Object(&[
-    ("data", Shape::ANY_OBJECT),
-    ("stringData", Shape::ANY_OBJECT),
-    ("immutable", Bool),
-    ("type", Text),
-]);
-const CONFIG_MAP: Shape =
-    Object(&[("data", Shape::ANY_OBJECT), ("binaryData", Shape::ANY_OBJECT), ("immutable", Bool)]);
+    /// An update keeps the resource's kind and name, unless they were at fault.
+    ///
+    /// Kruise finds its copies by kind and name. After a change to either, the existing copies would
+    /// stay in every namespace and never be updated. To rename a resource, create another distribution.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  spec:
+    ///    resource:
+    /// -    metadata: {name: proxy-settings}
+    /// +    metadata: {name: proxy}
+    ///  --- # stored
+    ///  spec:
+    ///    resource:
+    ///      metadata: {name: proxy}
+    /// ```
+    RESOURCE_IDENTITY = "kruise/resource-identity";
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct TypeMeta<'a> {
+    api_version: &'a str,
+    kind: &'a str,
+}
+
+/// Its maps only have to be objects here. `contents` decodes their values.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Secret<'a> {
+    data: AnyObject,
+    string_data: AnyObject,
+    pub(super) immutable: bool,
+    r#type: &'a str,
+}
+
+impl<'a> Secret<'a> {
+    pub(super) fn type_or_default(&self) -> &'a str {
+        if self.r#type.is_empty() { "Opaque" } else { self.r#type }
+    }
+}
+
+/// Its maps only have to be objects here. `contents` decodes their values.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ConfigMap {
+    data: AnyObject,
+    binary_data: AnyObject,
+    immutable: bool,
+}
 
 /// The kinds that Kruise distributes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +86,8 @@ pub(super) enum Kind {
 
 impl Kind {
     fn of(resource: Json) -> Option<Self> {
-        match (resource.get("apiVersion").text(), resource.get("kind").text()) {
+        let TypeMeta { api_version, kind } = resource.decode_leniently();
+        match (api_version, kind) {
             ("v1" | "/v1", "Secret") => Some(Self::Secret),
             ("v1" | "/v1", "ConfigMap") => Some(Self::ConfigMap),
             _ => None,
@@ -36,8 +96,8 @@ impl Kind {
 
     pub(super) fn plural(self) -> &'static str {
         match self {
-            Self::Secret => "secrets",
-            Self::ConfigMap => "configmaps",
+            Self::Secret => kinds::SECRET.plural,
+            Self::ConfigMap => kinds::CONFIG_MAP.plural,
         }
     }
 }
@@ -45,13 +105,15 @@ impl Kind {
 /// An embedded Secret or ConfigMap, with its values decoded.
 pub struct Resource<'a> {
     pub(super) kind: Kind,
-    pub(super) json: Json<'a>,
-    pub(super) meta: ObjectMeta<'a>,
+    pub(super) meta: Metadata<'a>,
+    pub(super) is_immutable: bool,
+    /// A ConfigMap has none.
+    pub(super) secret_type: Option<&'a str>,
     pub(super) contents: Contents<'a>,
 }
 
 impl<'a> Resource<'a> {
-    /// Reports every fault. There is no resource only if it is not of a known kind.
+    /// Reports every fault. Returns `None` only if it is neither a Secret nor a ConfigMap.
     pub(super) fn check(json: Json<'a>, findings: &mut Findings) -> Option<Self> {
         let Some(kind) = Kind::of(json) else {
             report_kind(json, findings);
@@ -61,81 +123,66 @@ impl<'a> Resource<'a> {
             findings
                 .forbidden(
                     &RESOURCE_KIND,
-                    &AT.field("items"),
+                    &RESOURCE.field("items"),
                     "Kruise would read the resource as a list, and crash",
                 )
                 .help("remove the key");
         }
-        let meta = ObjectMeta::of(json);
-        ObjectMeta::SHAPE.check(meta.0, &META, findings);
-        meta.check(&METADATA, &META, findings);
-        check_core_metadata(meta, findings);
-        let contents = match kind {
+        let meta = decode_what_can_be_read(ObjectMeta::of(json).0, &RESOURCE_METADATA, findings);
+        metadata::check_resource(&meta, findings);
+        Some(match kind {
             Kind::Secret => {
-                SECRET.check(json, &AT, findings);
-                contents::of_secret(json, findings)
+                let secret: Secret = decode_what_can_be_read(json, &RESOURCE, findings);
+                let secret_type = secret.type_or_default();
+                let contents = contents::of_secret(json, secret_type, &meta, findings);
+                Self { kind, meta, is_immutable: secret.immutable, secret_type: Some(secret_type), contents }
             }
             Kind::ConfigMap => {
-                CONFIG_MAP.check(json, &AT, findings);
-                contents::of_config_map(json, findings)
+                let config_map: ConfigMap = decode_what_can_be_read(json, &RESOURCE, findings);
+                let contents = contents::of_config_map(json, findings);
+                Self { kind, meta, is_immutable: config_map.immutable, secret_type: None, contents }
             }
-        };
-        Some(Self { kind, json, meta, contents })
+        })
     }
+}
+
+/// Reports each wrong type and reads it as empty, so that the other fields are still judged.
+fn decode_what_can_be_read<'a, T: Deserialize<'a> + Default>(
+    json: Json<'a>,
+    at: &Path,
+    findings: &mut Findings,
+) -> T {
+    json.decode(at, findings).unwrap_or_else(|| json.decode_leniently())
 }
 
 fn report_kind(json: Json, findings: &mut Findings) {
     const HELP: &str = "embed an object with `apiVersion: v1` and `kind: Secret` or `kind: ConfigMap`";
-    match (json.get("apiVersion").text(), json.get("kind").text()) {
+    let TypeMeta { api_version, kind } = json.decode_leniently();
+    match kind {
         _ if !json.is_object() => {
-            findings.required(&RESOURCE_KIND, &AT, "there is no object to distribute").help(HELP)
+            findings.required(&RESOURCE_KIND, &RESOURCE, "there is no object to distribute").help(HELP)
         }
-        (_, "") => findings.required(&RESOURCE_KIND, &AT, "the resource has no `kind`").help(HELP),
-        (api_version, kind) => findings
+        "" => findings.required(&RESOURCE_KIND, &RESOURCE, "the resource has no `kind`").help(HELP),
+        _ => findings
             .invalid(
                 &RESOURCE_KIND,
-                &AT,
+                &RESOURCE,
                 format_args!("Kruise cannot distribute kind `{kind}` of API version `{api_version}`"),
             )
             .help(HELP),
     }
 }
 
-/// What the API server asks of a core object's metadata, beyond what it asks of any.
-fn check_core_metadata(meta: ObjectMeta, findings: &mut Findings) {
-    if let Some(namespace) = meta.namespace().filter(|namespace| !names::is_dns_label(namespace)) {
-        findings
-            .invalid(&METADATA, &META.field("namespace"), format_args!("`{namespace}` is not a DNS label"))
-            .help("remove it: the targets decide where the copies go");
-    }
-    for (index, name) in meta.0.get("finalizers").items().map(Json::text).enumerate() {
-        if !name.contains('/') && !["kubernetes", "orphan", "foregroundDeletion"].contains(&name) {
-            findings
-                .invalid(
-                    &METADATA,
-                    &META.field("finalizers").index(index),
-                    format_args!("`{name}` is not a standard finalizer"),
-                )
-                .help("give it a domain, as in `example.com/cleanup`");
-        }
-    }
-    for field in ["creationTimestamp", "deletionTimestamp"] {
-        if meta.0.get(field).as_text().is_some_and(|text| go::parse_rfc3339(text).is_none()) {
-            findings.invalid(&METADATA, &META.field(field), "is not an RFC 3339 time").help("remove it");
-        }
-    }
-}
-
 /// Kruise finds its copies by kind and name. A faulty old resource made none, so it may be repaired.
 pub(super) fn check_identity(new: &Resource, old: Json, findings: &mut Findings) {
-    let (name, old_name) = (new.meta.name(), ObjectMeta::of(old).name());
+    let (name, old_name) = (new.meta.name, ObjectMeta::of(old).name());
     let Some(old_kind) = Kind::of(old).filter(|_| names::is_subdomain(old_name)) else { return };
     if (old_kind, old_name) != (new.kind, name) {
         let kind = new.kind;
         findings
             .forbidden(
                 &RESOURCE_IDENTITY,
-                &AT,
+                &RESOURCE,
                 format_args!(
                     "changing {old_kind:?} `{old_name}` to {kind:?} `{name}` would strand the existing copies"
                 ),

@@ -2,10 +2,45 @@
 
 use std::collections::BTreeSet;
 
-use super::{TARGET_NAME, TARGET_SELECTOR};
-use crate::json::Shape::{self, Bool, List, Object, Text};
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use serde::Deserialize;
+
 use crate::kube::{Selector, names};
-use crate::{Findings, Json, Path};
+use crate::rule::rules;
+use crate::{Findings, Path};
+
+rules! {
+    /// Each listed namespace is a DNS label, and is not both included and excluded.
+    ///
+    /// No namespace can have any other name, and the lists take no patterns. Kruise refuses such an
+    /// entry, and also one that is in both lists.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  spec:
+    ///    targets:
+    ///      includedNamespaces:
+    /// -      list: [{name: "shop-*"}]
+    /// +      list: [{name: shop-eu}, {name: shop-us}]
+    /// ```
+    TARGET_NAME = "kruise/target-name";
+
+    /// The namespace selector is well formed.
+    ///
+    /// Kruise cannot tell which namespaces are meant by a selector with an unknown operator, a malformed
+    /// key or value, or values that do not suit the operator. It refuses the distribution.
+    ///
+    /// ```diff
+    ///  kind: ResourceDistribution
+    ///  spec:
+    ///    targets:
+    ///      namespaceLabelSelector:
+    ///        matchExpressions:
+    /// -        - {key: team, operator: Equals, values: [shop]}
+    /// +        - {key: team, operator: In, values: [shop]}
+    /// ```
+    TARGET_SELECTOR = "kruise/target-selector";
+}
 
 const AT: Path = Path::new("spec.targets");
 const ALL: Path = Path::new("spec.targets.allNamespaces");
@@ -13,13 +48,28 @@ const SELECTOR: Path = Path::new("spec.targets.namespaceLabelSelector");
 const EXCLUDED: Path = Path::new("spec.targets.excludedNamespaces");
 pub(super) const INCLUDED: Path = Path::new("spec.targets.includedNamespaces");
 
-const NAMES: Shape = Object(&[("list", List(&Object(&[("name", Text)])))]);
-pub(super) const SHAPE: Shape = Object(&[
-    ("allNamespaces", Bool),
-    ("includedNamespaces", NAMES),
-    ("excludedNamespaces", NAMES),
-    ("namespaceLabelSelector", Selector::SHAPE),
-]);
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct WrittenTargets<'a> {
+    all_namespaces: bool,
+    #[serde(borrow)]
+    included_namespaces: Namespaces<'a>,
+    excluded_namespaces: Namespaces<'a>,
+    namespace_label_selector: LabelSelector,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Namespaces<'a> {
+    #[serde(borrow)]
+    list: Vec<Namespace<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Namespace<'a> {
+    name: &'a str,
+}
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Targets<'a> {
@@ -29,18 +79,19 @@ pub(super) struct Targets<'a> {
     selector: Selector<'a>,
 }
 
-impl<'a> Targets<'a> {
-    pub(super) fn read(targets: Json<'a>) -> Self {
-        let names =
-            |field| targets.get(field).get("list").items().map(|item| item.get("name").text()).collect();
+impl<'a> From<WrittenTargets<'a>> for Targets<'a> {
+    fn from(written: WrittenTargets<'a>) -> Self {
+        let names = |namespaces: Namespaces<'a>| namespaces.list.iter().map(|entry| entry.name).collect();
         Self {
-            all: targets.get("allNamespaces").is_true(),
-            included: names("includedNamespaces"),
-            excluded: names("excludedNamespaces"),
-            selector: Selector::read(targets.get("namespaceLabelSelector")),
+            all: written.all_namespaces,
+            included: names(written.included_namespaces),
+            excluded: names(written.excluded_namespaces),
+            selector: Selector::new(written.namespace_label_selector),
         }
     }
+}
 
+impl<'a> Targets<'a> {
     pub(super) fn check(&self, findings: &mut Findings) {
         for (list, at) in [(&self.included, INCLUDED), (&self.excluded, EXCLUDED)] {
             for (index, name) in list.iter().enumerate().filter(|(_, name)| !names::is_dns_label(name)) {
@@ -83,7 +134,5 @@ impl<'a> Targets<'a> {
 }
 
 fn set<'a>(names: &[&'a str]) -> BTreeSet<&'a str> {
-    let mut set = BTreeSet::new();
-    set.extend(names);
-    set
+    names.iter().copied().collect()
 }

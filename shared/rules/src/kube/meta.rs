@@ -1,8 +1,16 @@
-//! Reads an object's `metadata`.
+//! Reads what identifies an object: its `apiVersion` and its `metadata`.
 
 use crate::Json;
 
-/// A view of an object's `metadata`.
+/// The group and version of an `apiVersion`. The core group is empty.
+pub fn split_api_version(api_version: &str) -> (&str, &str) {
+    api_version.split_once('/').unwrap_or(("", api_version))
+}
+
+/// The label in which the API server repeats each namespace's name.
+pub const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+/// A view of an object's `metadata`, which takes a value of the wrong type for an absent one.
 #[derive(Clone, Copy, Debug)]
 pub struct ObjectMeta<'a>(pub Json<'a>);
 

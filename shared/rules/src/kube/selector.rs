@@ -1,16 +1,19 @@
 //! Label selectors.
 
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 use serde::{Serialize, Serializer};
 
-use super::{NAME_LABEL, labels, names};
-use crate::json::Shape::{self, List, Object, Text};
+use super::meta::NAME_LABEL;
+use super::{labels, names};
 use crate::{Findings, Json, Path, Rule};
 
-/// A `metav1.LabelSelector`. An absent one selects everything.
+/// Matches, checks and compares a `LabelSelector`. An empty one selects everything.
 #[derive(Clone, Debug, Default)]
 pub struct Selector<'a> {
-    labels: Json<'a>,
-    expressions: Json<'a>,
+    written: LabelSelector,
     /// Requirements `key NotIn [value]` beyond what is written.
     exclusions: Vec<(&'a str, &'a str)>,
 }
@@ -23,9 +26,9 @@ struct Requirement<'a> {
 }
 
 impl<'a> Requirement<'a> {
-    fn read(expression: Json<'a>) -> Self {
-        let values = expression.get("values").items().map(Json::text).collect();
-        Self { key: expression.get("key").text(), operator: expression.get("operator").text(), values }
+    fn of(expression: &'a LabelSelectorRequirement) -> Self {
+        let values = expression.values.iter().flatten().map(String::as_str).collect();
+        Self { key: &expression.key, operator: &expression.operator, values }
     }
 
     fn holds(&self, label: Option<&str>) -> bool {
@@ -70,29 +73,28 @@ impl<'a> Requirement<'a> {
 }
 
 impl<'a> Selector<'a> {
-    /// The JSON types of a selector.
-    pub const SHAPE: Shape = Object(&[
-        ("matchLabels", Shape::TEXT_MAP),
-        ("matchExpressions", List(&Object(&[("key", Text), ("operator", Text), ("values", Shape::TEXTS)]))),
-    ]);
+    pub(crate) fn new(written: LabelSelector) -> Self {
+        Self { written, exclusions: Vec::new() }
+    }
 
-    /// The selector as written.
+    /// The selector as written. A value of the wrong type reads as empty.
     pub fn read(selector: Json<'a>) -> Self {
-        Self {
-            labels: selector.get("matchLabels"),
-            expressions: selector.get("matchExpressions"),
-            exclusions: Vec::new(),
-        }
+        Self::new(selector.decode_leniently())
     }
 
     /// The namespace selector of the webhook that Kubewarden generates for a cluster-wide policy.
-    /// In keeping its own namespace out, Kubewarden also drops `matchLabels`.
     pub fn generated_for(policy_spec: Json<'a>, kubewarden_namespace: &'a str) -> Self {
-        let written = Self::read(policy_spec.get("namespaceSelector"));
-        if policy_spec.get("allowInsideAdmissionControllerNamespace").is_true() {
-            return written;
+        let mut selector = Self::read(policy_spec.get("namespaceSelector"));
+        if !policy_spec.get("allowInsideAdmissionControllerNamespace").is_true() {
+            selector.keep_kubewarden_out(kubewarden_namespace);
         }
-        Self { labels: Json::ABSENT, exclusions: vec![(NAME_LABEL, kubewarden_namespace)], ..written }
+        selector
+    }
+
+    /// Leaves Kubewarden's namespace out as its controller does, which also drops `matchLabels`.
+    pub(crate) fn keep_kubewarden_out(&mut self, kubewarden_namespace: &'a str) {
+        self.written.match_labels = None;
+        self.exclude(NAME_LABEL, kubewarden_namespace);
     }
 
     /// Adds the requirement `key NotIn [value]`.
@@ -102,60 +104,62 @@ impl<'a> Selector<'a> {
 
     /// Whether it has an entry in `matchLabels`.
     pub fn has_match_labels(&self) -> bool {
-        !self.labels.is_empty()
+        self.match_labels().next().is_some()
     }
 
     /// Whether it has no requirement at all.
     pub fn is_empty(&self) -> bool {
-        self.labels.is_empty() && self.expressions.is_empty() && self.exclusions.is_empty()
+        !self.has_match_labels() && self.requirements().next().is_none()
     }
 
     /// Whether it selects something whose labels `label` looks up.
     pub fn selects<'l>(&self, label: &dyn Fn(&str) -> Option<&'l str>) -> bool {
-        self.labels.members().all(|(key, value)| label(key) == Some(value.text()))
+        self.match_labels().all(|(key, value)| label(key) == Some(value))
             && self.requirements().all(|requirement| requirement.holds(label(requirement.key)))
+    }
+
+    /// Whether it selects something with these labels, which may be `&str` or `String`.
+    pub(crate) fn matches<T: Borrow<str> + Ord>(&self, labels: &BTreeMap<T, T>) -> bool {
+        self.selects(&|key| labels.get(key).map(T::borrow))
     }
 
     /// Reports each operator, key and value that the API server would refuse.
     pub fn check(&self, rule: &'static Rule, at: &Path, findings: &mut Findings) {
-        labels::check_labels(rule, self.labels, &at.field("matchLabels"), findings);
-        for (index, expression) in self.expressions.items().enumerate() {
-            Requirement::read(expression).check(rule, &at.field("matchExpressions").index(index), findings);
+        if let Some(labels) = &self.written.match_labels {
+            labels::check_label_map(rule, labels, &at.field("matchLabels"), findings);
+        }
+        for (index, expression) in self.match_expressions().enumerate() {
+            expression.check(rule, &at.field("matchExpressions").index(index), findings);
         }
     }
 
-    fn requirements(&self) -> impl Iterator<Item = Requirement<'a>> {
-        let excluded = self.exclusions.iter().map(|&(key, value)| Requirement {
-            key,
-            operator: "NotIn",
-            values: vec![value],
-        });
-        excluded.chain(self.expressions.items().map(Requirement::read))
+    fn match_labels(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.written.match_labels.iter().flatten().map(|(key, value)| (key.as_str(), value.as_str()))
     }
 
-    fn sorted_labels(&self) -> Vec<(&'a str, &'a str)> {
-        let mut labels: Vec<_> = self.labels.members().map(|(key, value)| (key, value.text())).collect();
-        labels.sort_unstable();
-        labels
+    fn match_expressions(&self) -> impl Iterator<Item = Requirement<'_>> {
+        self.written.match_expressions.iter().flatten().map(Requirement::of)
+    }
+
+    /// Every requirement that is not in `matchLabels`.
+    fn requirements(&self) -> impl Iterator<Item = Requirement<'_>> {
+        let not_in = |&(key, value)| Requirement { key, operator: "NotIn", values: vec![value] };
+        self.exclusions.iter().map(not_in).chain(self.match_expressions())
     }
 }
 
 /// Equal once parsed: absent, null and empty are alike, and the order of `matchLabels` does not count.
 impl PartialEq for Selector<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.sorted_labels() == other.sorted_labels() && self.requirements().eq(other.requirements())
+        self.match_labels().eq(other.match_labels()) && self.requirements().eq(other.requirements())
     }
 }
 
 /// A flat list of its requirements, the same for selectors that are equal.
 impl Serialize for Selector<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let labels = self.sorted_labels().into_iter().map(|(key, value)| Requirement {
-            key,
-            operator: "=",
-            values: vec![value],
-        });
-        serializer.collect_seq(labels.chain(self.requirements()))
+        let equals = |(key, value)| Requirement { key, operator: "=", values: vec![value] };
+        serializer.collect_seq(self.match_labels().map(equals).chain(self.requirements()))
     }
 }
 
@@ -183,7 +187,18 @@ mod tests {
         false
     )]
     fn selecting_tier_web(#[case] selector: &str, #[case] expected: bool) {
-        assert_eq!(Selector::read(yaml(selector)).selects(&|key| (key == "tier").then_some("web")), expected);
+        assert_eq!(Selector::read(yaml(selector)).matches(&BTreeMap::from([("tier", "web")])), expected);
+    }
+
+    #[rstest]
+    #[case::absent_and_empty("null", "{matchLabels: {}, matchExpressions: []}", true)]
+    #[case::no_values("{matchExpressions: [{key: a}]}", "{matchExpressions: [{key: a, values: []}]}", true)]
+    #[case::other_value("{matchLabels: {a: b}}", "{matchLabels: {a: c}}", false)]
+    #[case::other_key("{matchExpressions: [{key: a}]}", "{matchExpressions: [{key: b}]}", false)]
+    fn equality(#[case] left: &str, #[case] right: &str, #[case] expected: bool) {
+        let [left, right] = [left, right].map(|selector| Selector::read(yaml(selector)));
+        assert_eq!(left == right, expected);
+        assert_eq!(serde_json::json!(left) == serde_json::json!(right), expected);
     }
 
     #[rstest]

@@ -1,45 +1,75 @@
-//! The API server's checks of any object's `metadata`.
+//! Any object's `metadata`, and the API server's checks of it.
 
-use super::{ObjectMeta, labels, names};
-use crate::json::Shape::{self, Bool, Int64, List, Object, Text};
-use crate::{Findings, Json, Path, Rule};
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::meta::{ObjectMeta, split_api_version};
+use super::{labels, names};
+use crate::{Findings, Path, Rule};
 
 /// The API server cuts a `generateName` here, and adds five characters.
 const GENERATED_PREFIX_BYTES: usize = 58;
 
-impl<'a> ObjectMeta<'a> {
-    /// The JSON types of `metadata`.
-    pub const SHAPE: Shape = Object(&[
-        ("name", Text),
-        ("namespace", Text),
-        ("labels", Shape::TEXT_MAP),
-        ("annotations", Shape::TEXT_MAP),
-        ("generateName", Text),
-        ("generation", Int64),
-        ("uid", Text),
-        ("resourceVersion", Text),
-        ("selfLink", Text),
-        ("creationTimestamp", Text),
-        ("deletionTimestamp", Text),
-        ("deletionGracePeriodSeconds", Int64),
-        ("finalizers", Shape::TEXTS),
-        ("ownerReferences", List(&OWNER)),
-    ]);
+/// The `metadata` of an object under review. k8s-openapi's `ObjectMeta` is too large for a module.
+/// The fields that no check reads are here so that a wrong type in them is reported.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Metadata<'a> {
+    pub(crate) name: &'a str,
+    generate_name: &'a str,
+    pub(crate) namespace: &'a str,
+    labels: BTreeMap<&'a str, &'a str>,
+    pub(crate) annotations: BTreeMap<&'a str, &'a str>,
+    generation: i64,
+    uid: &'a str,
+    pub(crate) resource_version: &'a str,
+    self_link: &'a str,
+    pub(crate) creation_timestamp: Option<&'a str>,
+    pub(crate) deletion_timestamp: Option<&'a str>,
+    deletion_grace_period_seconds: i64,
+    pub(crate) finalizers: Vec<&'a str>,
+    owner_references: Vec<Owner<'a>>,
+}
 
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Owner<'a> {
+    api_version: &'a str,
+    kind: &'a str,
+    name: &'a str,
+    uid: &'a str,
+    controller: bool,
+    block_owner_deletion: Option<bool>,
+}
+
+impl ObjectMeta<'_> {
     /// Checks everything but the namespace, for a kind whose names are DNS subdomains.
     pub fn check(self, rule: &'static Rule, at: &Path, findings: &mut Findings) {
+        self.0.decode_leniently::<Metadata>().check(rule, at, findings);
+    }
+}
+
+impl Metadata<'_> {
+    /// Checks everything but the namespace, for a kind whose names are DNS subdomains.
+    pub(crate) fn check(&self, rule: &'static Rule, at: &Path, findings: &mut Findings) {
         self.check_name(rule, at, findings);
-        if self.0.get("generation").int().is_some_and(i64::is_negative) {
+        if self.generation < 0 {
             findings.invalid(rule, &at.field("generation"), "is negative").help("remove it");
         }
-        labels::check_labels(rule, self.labels(), &at.field("labels"), findings);
-        labels::check_annotations(rule, self.annotations(), &at.field("annotations"), findings);
-        check_finalizers(rule, self.0.get("finalizers"), &at.field("finalizers"), findings);
+        labels::check_label_map(rule, &self.labels, &at.field("labels"), findings);
+        labels::check_annotation_map(rule, &self.annotations, &at.field("annotations"), findings);
+        check_finalizers(rule, &self.finalizers, &at.field("finalizers"), findings);
         self.check_owners(rule, &at.field("ownerReferences"), findings);
     }
 
-    fn check_name(self, rule: &'static Rule, at: &Path, findings: &mut Findings) {
-        let prefix = self.0.get("generateName").text();
+    /// Whether some owner has `controller: true`.
+    pub(crate) fn has_controller(&self) -> bool {
+        self.owner_references.iter().any(|owner| owner.controller)
+    }
+
+    fn check_name(&self, rule: &'static Rule, at: &Path, findings: &mut Findings) {
+        let prefix = self.generate_name;
         let is_subdomain_with = |kept: usize, suffix: &str| {
             let bytes = prefix.bytes().take(kept).chain(suffix.bytes()).collect();
             String::from_utf8(bytes).is_ok_and(|name| names::is_subdomain(&name))
@@ -56,7 +86,7 @@ impl<'a> ObjectMeta<'a> {
                 .help(names::SUBDOMAIN_HELP);
         }
         let at = at.field("name");
-        match self.name() {
+        match self.name {
             "" if prefix.is_empty() => findings.required(rule, &at, "there is no name").help("set `name`"),
             "" if !is_subdomain_with(GENERATED_PREFIX_BYTES, "xxxxx") => findings
                 .invalid(rule, &at, format_args!("a name generated from `{prefix}` is not a DNS subdomain"))
@@ -70,10 +100,9 @@ impl<'a> ObjectMeta<'a> {
         }
     }
 
-    fn check_owners(self, rule: &'static Rule, at: &Path, findings: &mut Findings) {
-        for (index, owner) in self.owners().enumerate() {
-            let api_version = owner.get("apiVersion").text();
-            let (group, version) = super::split_api_version(api_version);
+    fn check_owners(&self, rule: &'static Rule, at: &Path, findings: &mut Findings) {
+        for (index, owner) in self.owner_references.iter().enumerate() {
+            let (group, version) = split_api_version(owner.api_version);
             if version.is_empty() || version.contains('/') {
                 findings
                     .invalid(
@@ -83,45 +112,33 @@ impl<'a> ObjectMeta<'a> {
                     )
                     .help("write `<group>/<version>`, or `v1`");
             }
-            for field in ["kind", "name", "uid"].into_iter().filter(|field| owner.get(field).is_empty()) {
+            let required = [("kind", owner.kind), ("name", owner.name), ("uid", owner.uid)];
+            for (field, _) in required.into_iter().filter(|(_, value)| value.is_empty()) {
                 findings
                     .required(rule, &at.field(field), format_args!("entry {index} has no `{field}`"))
                     .help("copy it from the owner");
             }
-            if (group, version, owner.get("kind").text()) == ("", "v1", "Event") {
+            if (group, version, owner.kind) == ("", "v1", "Event") {
                 findings
                     .forbidden(rule, at, format_args!("entry {index} is an Event, which cannot own objects"))
                     .help("remove it");
             }
         }
         // The API server drops exact repeats before it validates.
-        let fields = |owner: Json<'a>| {
-            ["apiVersion", "kind", "name", "uid", "blockOwnerDeletion"].map(|field| owner.get(field))
-        };
-        let mut controllers = self.owners().filter(|owner| owner.get("controller").is_true()).map(fields);
+        let mut controllers = self.owner_references.iter().filter(|owner| owner.controller);
         if controllers.next().is_some_and(|first| controllers.any(|other| other != first)) {
             findings.invalid(rule, at, "more than one entry has `controller: true`").help("keep it on one");
         }
     }
 }
 
-const OWNER: Shape = Object(&[
-    ("apiVersion", Text),
-    ("kind", Text),
-    ("name", Text),
-    ("uid", Text),
-    ("controller", Bool),
-    ("blockOwnerDeletion", Bool),
-]);
-
-fn check_finalizers(rule: &'static Rule, finalizers: Json, at: &Path, findings: &mut Findings) {
-    let finalizers = finalizers.items().map(Json::text);
-    for name in finalizers.clone().filter(|name| !names::is_qualified_name(name)) {
+fn check_finalizers(rule: &'static Rule, finalizers: &[&str], at: &Path, findings: &mut Findings) {
+    for name in finalizers.iter().filter(|name| !names::is_qualified_name(name)) {
         findings
             .invalid(rule, at, format_args!("`{name}` is not a qualified name"))
             .help(names::QUALIFIED_NAME_HELP);
     }
-    if ["orphan", "foregroundDeletion"].iter().all(|wanted| finalizers.clone().any(|name| name == *wanted)) {
+    if finalizers.contains(&"orphan") && finalizers.contains(&"foregroundDeletion") {
         findings
             .invalid(rule, at, "`orphan` and `foregroundDeletion` contradict each other")
             .help("keep one of them");
