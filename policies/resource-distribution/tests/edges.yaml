@@ -18,7 +18,10 @@ cases:
               ownerReferences:
                 - &owner {apiVersion: v1, kind: Pod, name: owner, uid: "1", controller: true}
                 - *owner
-    expect: {allowed: true, warns: true}
+    expect:
+      allowed: true
+      findings: [{rule: kruise/uncopyable, path: spec.resource.metadata.ownerReferences}]
+      warns: true
   - name: a second controlling owner that differs in one field is refused
     object:
       base: shared
@@ -27,4 +30,8 @@ cases:
           resource:
             metadata:
               ownerReferences: [*owner, {<<: *owner, blockOwnerDeletion: true}]
-    expect: {allowed: false, fields: [spec.resource.metadata.ownerReferences], onlyFields: true}
+    expect:
+      allowed: false
+      findings: [{rule: kruise/metadata, path: spec.resource.metadata.ownerReferences}]
+      fields: [spec.resource.metadata.ownerReferences]
+      onlyFields: true
