@@ -5,3 +5,30 @@ metadata: {name: web, namespace: shop}
 spec:
   traffic:
     - {configurationName: web, percent: 100}
+---
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata: {name: web, namespace: shop}
+spec:
+  template:
+    spec:
+      containers:
+        - image: registry.example.com/shop/web:1.4.2
+---
+apiVersion: serving.knative.dev/v1
+kind: Revision
+metadata: {name: web-00001, namespace: shop}
+---
+apiVersion: networking.internal.knative.dev/v1alpha1
+kind: Certificate
+metadata: {name: shop.example.com, namespace: shop}
+status:
+  conditions: [{type: Ready, status: "True"}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: web, namespace: shop}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: config-network, namespace: knative-serving}

@@ -5,6 +5,8 @@
 
 pub(crate) mod cluster_api;
 pub(crate) mod gardener;
+pub(crate) mod knative;
+pub mod knative_rules;
 pub(crate) mod kruise;
 mod kube;
 

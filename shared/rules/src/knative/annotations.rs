@@ -1,7 +1,6 @@
 //! Knative's annotations, most of which have several spellings.
 
-use super::route::Route;
-use crate::Json;
+use super::metadata::Metadata;
 
 pub(super) const CREATOR: &str = "serving.knative.dev/creator";
 pub(super) const LAST_MODIFIER: &str = "serving.knative.dev/lastModifier";
@@ -37,20 +36,18 @@ pub(super) struct Annotation {
 }
 
 impl Annotation {
-    /// The key that wins and its value, of whatever type.
-    pub(super) fn written_on<'a>(&self, route: &Route<'a>) -> Option<(&'static str, Json<'a>)> {
-        let annotations = route.meta.annotations();
-        let keys = std::iter::once(&self.key).chain(self.aliases);
-        keys.map(|key| (*key, annotations.get(key))).find(|(_, value)| value.is_written())
+    /// The key that wins and its value, which may be empty.
+    pub(super) fn written_on<'a>(&self, metadata: &Metadata<'a>) -> Option<(&'static str, &'a str)> {
+        let mut keys = std::iter::once(&self.key).chain(self.aliases);
+        keys.find_map(|key| Some((*key, *metadata.annotations.get(key)?)))
     }
 
     /// The key that wins and its value. An empty value counts as unset.
-    pub(super) fn on<'a>(&self, route: &Route<'a>) -> Option<(&'static str, &'a str)> {
-        let (key, value) = self.written_on(route)?;
-        Some((key, value.non_empty()?))
+    pub(super) fn on<'a>(&self, metadata: &Metadata<'a>) -> Option<(&'static str, &'a str)> {
+        self.written_on(metadata).filter(|(_, value)| !value.is_empty())
     }
 
-    pub(super) fn value_on<'a>(&self, route: &Route<'a>) -> Option<&'a str> {
-        self.on(route).map(|(_, value)| value)
+    pub(super) fn value_on<'a>(&self, metadata: &Metadata<'a>) -> Option<&'a str> {
+        self.on(metadata).map(|(_, value)| value)
     }
 }

@@ -1,28 +1,50 @@
-//! What `knative-route-defaults` writes into a Route.
+//! The policy `knative-route-defaults`, and what it writes into a Route.
 
 use super::annotations::{Annotation, CERTIFICATE_CLASS, CREATOR, INGRESS_CLASS, LAST_MODIFIER};
-use super::config::Config;
-use super::route::{ANNOTATIONS_AT, Change, Route, TRAFFIC_AT};
-use super::rules::TOO_MANY_TARGETS;
-use super::target::Target;
-use crate::json::Shape;
-use crate::{Cluster, Findings, InvalidSettings, Lookups, Patch, Settings};
+use super::change::{Change, Object};
+use super::config_map;
+use super::metadata::ANNOTATIONS_AT;
+use super::route_settings::RouteSettings;
+use super::target::{TRAFFIC_AT, Target, have_same_traffic, traffic_entries};
+use crate::kube::ObjectMeta;
+use crate::rule::{LOOKUP_RULES, rules};
+use crate::{
+    Cluster, Findings, InvalidSettings, Lookups, Patch, Policy, Request, RuleSet, Rulebook, Settings, kinds,
+};
+
+rules! {
+    /// With its defaults, the traffic list fits in an object of 2 MiB.
+    ///
+    /// The API server cannot store a larger object. The policy warns, and leaves such a list as it is.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  spec:
+    ///    traffic:
+    ///      - {configurationName: web}
+    /// ---- # spec.traffic has 70000 such entries
+    /// ```
+    TOO_MANY_TARGETS = "knative/too-many-targets";
+}
 
 /// With their defaults, more entries than this pass the 2 MiB that the API server can send to etcd.
 /// Editing them would only exhaust the module's memory.
 const MAX_TARGETS: usize = 2 * 1024 * 1024 / r#"{"latestRevision":true,"percent":0},"#.len();
 
-/// The settings of `knative-route-defaults`.
-pub struct Defaults {
+/// Fills in a Route's traffic defaults, records its author, and can pin its classes.
+pub struct KnativeRouteDefaults {
     records_user: bool,
     pins_ingress_class: bool,
     pins_certificate_class: bool,
-    config: Config,
+    shared: RouteSettings,
 }
 
-impl Defaults {
-    /// Reads the settings.
-    pub fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
+impl Rulebook for KnativeRouteDefaults {
+    const RULES: &'static [RuleSet] = &[RULES, config_map::RULES, LOOKUP_RULES];
+}
+
+impl Policy for KnativeRouteDefaults {
+    fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
         Ok(Self {
             records_user: settings.flag("recordUser", true, "Record who created a Route and who last changed its spec.")?,
             pins_ingress_class: settings.flag(
@@ -31,18 +53,29 @@ impl Defaults {
                 "Write the cluster's ingress class on a new Route, so that a later change of the default does not move it.",
             )?,
             pins_certificate_class: settings.flag("pinCertificateClass", false, "Write the cluster's certificate class on a new Route, likewise.")?,
-            config: Config::configure(settings)?,
+            shared: RouteSettings::configure(settings)?,
         })
     }
 
+    fn review<'a>(
+        &self,
+        request: &Request<'a>,
+        cluster: &dyn Cluster,
+        findings: &mut Findings,
+    ) -> Option<Patch<'a>> {
+        self.apply(&Change::of(request, &[kinds::KNATIVE_ROUTE], findings)?, cluster, findings)
+    }
+}
+
+impl KnativeRouteDefaults {
     /// The Route with its defaults, if it lacks any.
-    pub fn apply<'a>(
+    pub(crate) fn apply<'a>(
         &self,
         change: &Change<'a>,
         cluster: &dyn Cluster,
         findings: &mut Findings,
     ) -> Option<Patch<'a>> {
-        let mut patch = Patch::of(change.new.object);
+        let mut patch = Patch::of(change.new.json);
         default_traffic(&change.new, &mut patch, findings);
         // An owner's controller writes the annotations, and would undo ours for ever.
         if !change.new.has_owners() {
@@ -68,9 +101,9 @@ impl Defaults {
         }
         let network;
         let [ingress_class, certificate_class] = if let Some(old) = &change.old {
-            [INGRESS_CLASS, CERTIFICATE_CLASS].map(|class| class.value_on(old).unwrap_or_default())
+            [INGRESS_CLASS, CERTIFICATE_CLASS].map(|class| class.value_on(&old.metadata).unwrap_or_default())
         } else {
-            network = self.config.network(&mut Lookups::new(cluster, self.config.on_lookup_error), findings);
+            network = self.shared.network(&mut Lookups::new(cluster, self.shared.on_lookup_error), findings);
             let Some(network) = &network else { return };
             [network.ingress_class.as_str(), network.certificate_class.as_str()]
         };
@@ -85,8 +118,8 @@ impl Defaults {
     }
 }
 
-fn default_traffic(route: &Route, patch: &mut Patch, findings: &mut Findings) {
-    if route.traffic.items().nth(MAX_TARGETS).is_some() {
+fn default_traffic(route: &Object, patch: &mut Patch, findings: &mut Findings) {
+    if traffic_entries(route).nth(MAX_TARGETS).is_some() {
         return findings
             .not_checked(
                 &TOO_MANY_TARGETS,
@@ -95,13 +128,14 @@ fn default_traffic(route: &Route, patch: &mut Patch, findings: &mut Findings) {
             )
             .help("remove the targets that are not in use");
     }
-    for (index, entry) in route.traffic.items().enumerate().filter(|(_, entry)| entry.is_object()) {
-        let at = TRAFFIC_AT.index(index);
-        if entry.get("percent").is_absent() {
-            patch.set(&at.field("percent"), 0);
+    for (index, entry) in traffic_entries(route).enumerate().filter(|(_, entry)| entry.is_object()) {
+        let (target, at): (Target, _) = (entry.decode_leniently(), TRAFFIC_AT.index(index));
+        if target.percent.is_none() {
+            patch.set(&at.field("percent"), target.share());
         }
-        if entry.get("latestRevision").is_absent() {
-            patch.set(&at.field("latestRevision"), Target::read(entry).follows_latest);
+        if target.latest_revision.is_none() {
+            // A name of the wrong type decodes as empty, but its author did mean a Revision.
+            patch.set(&at.field("latestRevision"), entry.get("revisionName").is_empty());
         }
     }
 }
@@ -110,7 +144,7 @@ fn record_user(change: &Change, patch: &mut Patch) {
     let keys: &[&str] = match &change.old {
         _ if change.user.is_empty() => &[],
         None => &[CREATOR, LAST_MODIFIER],
-        Some(old) if change.new.has_spec_of(old) => &[],
+        Some(old) if have_same_traffic(&change.new, old) => &[],
         Some(_) => &[LAST_MODIFIER],
     };
     for key in keys {
@@ -118,14 +152,19 @@ fn record_user(change: &Change, patch: &mut Patch) {
     }
 }
 
-/// A value of the wrong type is not unset: it is left for validation to report.
-fn is_unset(annotation: &Annotation, route: &Route) -> bool {
-    annotation.written_on(route).is_none_or(|(_, value)| value.is_absent() || value.as_text() == Some(""))
+fn is_unset(annotation: &Annotation, route: &Object) -> bool {
+    let written = annotation.written_on(&route.metadata);
+    written.is_none_or(|(key, value)| value.is_empty() && !has_wrong_type(route, key))
 }
 
-fn annotate(route: &Route, key: &str, value: &str, patch: &mut Patch) {
-    let written = route.meta.annotations().get(key);
-    if Shape::Text.fits(written) && written.text() != value {
+fn annotate(route: &Object, key: &str, value: &str, patch: &mut Patch) {
+    if route.metadata.annotations.get(key) != Some(&value) && !has_wrong_type(route, key) {
         patch.set(&ANNOTATIONS_AT.key(key), value.to_owned());
     }
+}
+
+/// Such an annotation is left as it is, for `knative-route` to report.
+fn has_wrong_type(route: &Object, key: &str) -> bool {
+    let written = ObjectMeta::of(route.json).annotations().get(key);
+    written.is_present() && written.as_text().is_none()
 }

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::config::Content;
-use crate::Json;
+use super::config_map::Content;
+use super::metadata::TextMap;
 use crate::go::yaml_scalar_as_text;
 
-/// Label keys and values, each key once.
-type Selector = Vec<(String, String)>;
+/// The labels that a route must have.
+type Selector = BTreeMap<String, String>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Domains(Vec<(String, Selector)>);
@@ -20,9 +20,9 @@ impl Content for Domains {
     const CONFIG_MAP: &'static str = "config-domain";
     const SETTING: &'static str = "configDomain";
 
-    fn read(data: Json) -> Result<Self, String> {
-        let entries = data.members().filter(|(domain, _)| *domain != "_example").map(|(domain, entry)| {
-            let selector = parse_domain_entry(entry.text()).ok_or_else(|| {
+    fn read(data: &TextMap) -> Result<Self, String> {
+        let entries = data.iter().filter(|(domain, _)| **domain != "_example").map(|(&domain, entry)| {
+            let selector = read_selector(entry).ok_or_else(|| {
                 format!("the entry `{domain}` is neither empty nor a YAML mapping whose `selector` maps labels to strings (quote any number)")
             })?;
             Ok((domain.to_owned(), selector))
@@ -33,7 +33,7 @@ impl Content for Domains {
 
 impl Domains {
     /// The domain of a route with these labels, unless it is the cluster's own.
-    pub(super) fn public_domain(&self, labels: &BTreeMap<&str, &str>, cluster_domain: &str) -> Option<&str> {
+    pub(super) fn public_domain(&self, labels: &TextMap, cluster_domain: &str) -> Option<&str> {
         let is_private = |domain: &str| domain.strip_prefix("svc.") == Some(cluster_domain);
         // With no default, Knative makes the private domain the default, and so drops its selector.
         let has_default = self.0.iter().any(|(_, selector)| selector.is_empty());
@@ -51,6 +51,10 @@ impl Domains {
 
 /// The selector in a value of `config-domain`, or `None` if the value cannot be understood.
 pub fn parse_domain_entry(text: &str) -> Option<Vec<(String, String)>> {
+    Some(read_selector(text)?.into_iter().collect())
+}
+
+fn read_selector(text: &str) -> Option<Selector> {
     // Most entries are empty, and then the parser's start-up is the whole cost.
     if text.is_empty() {
         return Some(Selector::new());
@@ -65,13 +69,6 @@ pub fn parse_domain_entry(text: &str) -> Option<Vec<(String, String)>> {
     matches!(nodes.next()?, Node::End).then_some(selector)
 }
 
-/// Goes through the type of map that labels use, since each other type adds to the module's size.
-fn last_of_each_key(pairs: &[(String, String)]) -> Selector {
-    let mut last = BTreeMap::new();
-    last.extend(pairs.iter().map(|(key, value)| (key.as_str(), value.as_str())));
-    last.iter().map(|(&key, &value)| (key.to_owned(), value.to_owned())).collect()
-}
-
 /// The head of a YAML node, or the end of the collection or document around it.
 enum Node<'t> {
     Null,
@@ -83,7 +80,8 @@ enum Node<'t> {
     End,
 }
 
-/// Reads events and builds no tree, so nesting costs no stack. Every method fails with `None`.
+/// Reads events and builds no tree, so nesting costs no stack. Each method returns `None` for YAML
+/// that is invalid, or that is not a domain entry.
 struct Nodes<'t>(Parser<'t, StrInput<'t>>);
 
 impl<'t> Nodes<'t> {
@@ -131,17 +129,18 @@ impl<'t> Nodes<'t> {
         }
         loop {
             let key = match self.next()? {
-                Node::End => return Some(last_of_each_key(&selector)),
+                Node::End => return Some(selector),
                 Node::Plain(key) => yaml_scalar_as_text(&key)?.to_owned(),
                 Node::Text(key) => key.into_owned(),
                 _ => return None,
             };
-            match self.next()? {
-                Node::Null => selector.push((key, String::new())),
-                Node::Plain(value) => selector.push((key, yaml_scalar_as_text(&value)?.to_owned())),
-                Node::Text(value) => selector.push((key, value.into_owned())),
+            let value = match self.next()? {
+                Node::Null => String::new(),
+                Node::Plain(value) => yaml_scalar_as_text(&value)?.to_owned(),
+                Node::Text(value) => value.into_owned(),
                 _ => return None,
-            }
+            };
+            selector.insert(key, value);
         }
     }
 

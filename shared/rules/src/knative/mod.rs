@@ -4,25 +4,28 @@
 //! free and its hosts get certificates shows only later, in the reconciler. These rules do both.
 
 mod annotations;
-mod config;
+pub(crate) mod change;
+mod config_map;
 mod defaults;
 mod domains;
+mod metadata;
 mod network;
 mod placeholder;
-mod route;
-pub mod rules;
+mod route_settings;
+mod status;
 mod target;
 mod template;
 mod tls;
 mod validation;
 
-pub use defaults::Defaults;
+pub use defaults::KnativeRouteDefaults;
 pub use domains::parse_domain_entry;
-pub use route::{Change, Kind};
 pub use template::{sample_host, sample_short_name};
-pub use tls::Tls;
-pub use validation::Validation;
+pub use tls::KnativeRouteTls;
+pub use validation::KnativeRoute;
 
-const GROUP: &str = "serving.knative.dev";
-const SERVICE_LABEL: &str = "serving.knative.dev/service";
-const ROUTE_LABEL: &str = "serving.knative.dev/route";
+#[allow(deprecated, reason = "a release had them at this path")]
+pub use crate::deprecated::{
+    knative::{Change, Defaults, Kind, Tls, Validation},
+    knative_rules as rules,
+};

@@ -1,7 +1,7 @@
 //! The ConfigMap `config-network`.
 
-use super::config::Content;
-use crate::Json;
+use super::config_map::Content;
+use super::metadata::TextMap;
 
 pub(super) const CERT_MANAGER_CLASS: &str = "cert-manager.certificate.networking.knative.dev";
 
@@ -41,10 +41,9 @@ impl Content for Network {
     const CONFIG_MAP: &'static str = "config-network";
     const SETTING: &'static str = "configNetwork";
 
-    fn read(data: Json) -> Result<Self, String> {
-        let first = |keys: &[&str]| {
-            keys.iter().map(|key| data.get(key)).find(|value| value.is_written()).map(Json::text)
-        };
+    fn read(data: &TextMap) -> Result<Self, String> {
+        // Of the spellings of a key, the first that is present wins, even if it is empty.
+        let first = |keys: &[&str]| keys.iter().find_map(|key| data.get(key).copied());
         let trimmed = |keys: &[&str], default: &str| first(keys).map_or(default, str::trim).to_owned();
         Ok(Self {
             ingress_class: trimmed(

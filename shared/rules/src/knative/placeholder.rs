@@ -1,13 +1,13 @@
 //! A route's short names. Knative makes a placeholder core Service of each.
 
+use super::metadata::NAME_AT;
 use super::network::Network;
-use super::route::{NAME_AT, TRAFFIC_AT};
+use super::target::TRAFFIC_AT;
 use super::template::{Scope, Template};
 use crate::cluster::Resource;
-use crate::{Findings, Path};
+use crate::{Findings, Path, kinds};
 
-pub(super) const CORE_SERVICE: Resource =
-    Resource { api_version: "v1", kind: "Service", fields: &["metadata"] };
+pub(super) const CORE_SERVICE: Resource = kinds::SERVICE.reading(&["metadata"]);
 
 /// What gives a route a short name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,14 +18,17 @@ pub(super) enum Origin {
 }
 
 impl Origin {
-    /// Hands over its path, which lives on the stack.
+    /// Calls `act` with the path of the field. A path borrows its parent, so it cannot be returned.
     pub(super) fn with_path<T>(self, act: impl FnOnce(&Path) -> T) -> T {
-        let entry = TRAFFIC_AT.index(if let Self::Tag(index) = self { index } else { 0 });
-        act(&if self == Self::Name { NAME_AT } else { entry.field("tag") })
+        match self {
+            Self::Name => act(&NAME_AT),
+            Self::Tag(index) => act(&TRAFFIC_AT.index(index).field("tag")),
+        }
     }
 }
 
-/// The template that turns this route's tags into short names. `None` has been reported at the first tag.
+/// The template that turns this route's tags into short names. Returns `None` if it is not supported,
+/// and then warns at the first tag.
 pub(super) fn tag_template<'t>(
     network: &'t Network,
     route_name: &'t str,

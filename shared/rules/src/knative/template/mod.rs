@@ -6,100 +6,51 @@
 
 mod lexer;
 mod parser;
+mod scope;
 #[cfg(test)]
 mod tests;
+mod tree;
 
-use std::collections::BTreeMap;
+use super::metadata::TextMap;
+use crate::rule::rules;
+use crate::{Findings, Path};
+pub(super) use scope::Scope;
+use tree::{Node, Value};
 
-use super::rules::UNSUPPORTED_TEMPLATE;
-use crate::{Findings, Json, Path};
+rules! {
+    /// Each template that a name needs uses only what tidegate can fill in.
+    ///
+    /// Knative makes short names and hosts from two Go templates in `config-network`. Tidegate fills in
+    /// fields, `index`, `if`, `eq` and `ne`. With anything else it skips the names that the template makes,
+    /// and warns, because judging a wrong name is worse than judging none.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  spec:
+    ///    traffic:
+    ///      - {configurationName: web, percent: 100, tag: beta}
+    ///  ---
+    ///  kind: ConfigMap
+    ///  metadata: {name: config-network, namespace: knative-serving}
+    ///  data:
+    /// -  tag-template: '{{printf "%s-%s" .Name .Tag}}'
+    /// +  tag-template: '{{.Name}}-{{.Tag}}'
+    /// ```
+    UNSUPPORTED_TEMPLATE = "knative/unsupported-template";
+}
 
 /// Output is cut here, far beyond any valid host, and then ends in `…`, which no valid name holds.
 const MAX_OUTPUT_BYTES: usize = 1024;
 
-/// Which template it is, and what it may refer to.
-pub(super) enum Scope<'s, 't> {
-    /// Its argument is `.Tag`.
-    Tag { route_name: &'t str },
-    /// Its argument is `.Name`, a short name.
-    Domain {
-        namespace: &'t str,
-        domain: &'t str,
-        annotations: Json<'t>,
-        labels: &'s BTreeMap<&'t str, &'t str>,
-        /// Knative takes the visibility label out of `.Labels`.
-        hidden_label: &'s str,
-    },
-}
-
-impl<'t> Scope<'_, 't> {
-    fn field(&self, field: &str) -> Option<Value<'t>> {
-        match (self, field) {
-            (Self::Tag { .. }, ".Tag") | (Self::Domain { .. }, ".Name") => Some(Value::Argument),
-            (Self::Tag { route_name: text }, ".Name")
-            | (Self::Domain { namespace: text, .. }, ".Namespace")
-            | (Self::Domain { domain: text, .. }, ".Domain") => Some(Value::Fixed(text)),
-            _ => None,
-        }
-    }
-
-    fn index(&self, map: &str, key: &str) -> Option<Value<'t>> {
-        match (self, map) {
-            (Self::Domain { annotations, .. }, ".Annotations") => {
-                Some(Value::Fixed(annotations.get(key).text()))
-            }
-            (Self::Domain { hidden_label, .. }, ".Labels") if key == *hidden_label => Some(Value::Fixed("")),
-            (Self::Domain { labels, .. }, ".Labels") => {
-                Some(Value::Fixed(labels.get(key).copied().unwrap_or_default()))
-            }
-            _ => None,
-        }
-    }
-
-    fn config_key(&self) -> &'static str {
-        match self {
-            Self::Tag { .. } => "tag-template",
-            Self::Domain { .. } => "domain-template",
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Value<'t> {
-    Fixed(&'t str),
-    Argument,
-}
-
-#[derive(Clone, Copy)]
-enum Condition<'t> {
-    Fixed(bool),
-    Argument { compared_to: &'t str, wants_equal: bool },
-}
-
-impl Condition<'_> {
-    fn holds(self, argument: &str) -> bool {
-        match self {
-            Self::Fixed(holds) => holds,
-            Self::Argument { compared_to, wants_equal } => (argument == compared_to) == wants_equal,
-        }
-    }
-}
-
-enum Node<'t> {
-    Print(Value<'t>),
-    /// The first branch whose condition holds is taken.
-    If(Vec<(Condition<'t>, Vec<Node<'t>>)>),
-}
-
 pub(super) struct Template<'t>(Vec<Node<'t>>);
 
 impl<'t> Template<'t> {
-    /// `None` if it is outside the subset.
+    /// Returns `None` if it is outside the subset.
     pub(super) fn parse(text: &'t str, scope: &Scope<'_, 't>) -> Option<Self> {
         parser::parse(&lexer::tokens(text)?, scope).map(Self)
     }
 
-    /// `None` has been reported.
+    /// As [`Self::parse`], with a warning if it is outside the subset.
     pub(super) fn parse_or_warn(
         text: &'t str,
         scope: &Scope<'_, 't>,
@@ -121,7 +72,7 @@ impl<'t> Template<'t> {
     }
 
     pub(super) fn fill(&self, argument: &str) -> String {
-        let mut output = String::with_capacity(64);
+        let mut output = String::new();
         if write(&self.0, argument, &mut output).is_none() {
             output.push('…');
         }
@@ -129,7 +80,7 @@ impl<'t> Template<'t> {
     }
 }
 
-/// `None` if the output was cut.
+/// Returns `None` if the output was cut.
 fn write(nodes: &[Node], argument: &str, output: &mut String) -> Option<()> {
     nodes.iter().try_for_each(|node| match node {
         Node::Print(Value::Fixed(text)) => append(text, output),
@@ -155,11 +106,11 @@ pub fn sample_short_name(tag_template: &str) -> Option<String> {
 /// What a domain template makes of the route `prod/shop`, labelled `zone: eu`, under `example.com`,
 /// if it is supported.
 pub fn sample_host(domain_template: &str) -> Option<String> {
-    let labels = BTreeMap::from([("zone", "eu")]);
+    let labels = TextMap::from([("zone", "eu")]);
     let scope = Scope::Domain {
         namespace: "prod",
         domain: "example.com",
-        annotations: Json::ABSENT,
+        annotations: &TextMap::new(),
         labels: &labels,
         hidden_label: "networking.knative.dev/visibility",
     };

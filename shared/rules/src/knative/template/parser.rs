@@ -1,7 +1,8 @@
 //! Builds a template's nodes from its tokens. Anything outside the subset gives `None`.
 
 use super::lexer::Token;
-use super::{Condition, Node, Scope, Value};
+use super::scope::Scope;
+use super::tree::{Condition, Node, Value};
 
 /// Bounds the recursion, through `if` and parentheses together.
 pub(super) const MAX_NESTING: usize = 32;

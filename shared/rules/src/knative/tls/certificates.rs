@@ -2,19 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use serde::Deserialize;
+
 use crate::cluster::{Index, Listing, Resource};
-use crate::knative::ROUTE_LABEL;
-use crate::knative::route::{NAME_AT, readiness};
+use crate::knative::metadata::{NAME_AT, ROUTE_LABEL, TextMap};
+use crate::knative::status::Status;
 use crate::kube::ObjectMeta;
-use crate::{Findings, Json, Lookups};
+use crate::{Findings, Json, Lookups, kinds};
 
 const WILDCARD_LABEL: &str = "networking.knative.dev/wildcardDomain";
 
-const CERTIFICATE: Resource = Resource {
-    api_version: "networking.internal.knative.dev/v1alpha1",
-    kind: "Certificate",
-    fields: &["spec.dnsNames", "status.observedGeneration", "status.conditions"],
-};
+const CERTIFICATE: Resource =
+    kinds::KNATIVE_CERTIFICATE.reading(&["spec.dnsNames", "status.observedGeneration", "status.conditions"]);
 
 const BY_DOMAIN_OR_ROUTE: Index = Index {
     name: "wildcard-domain-or-route",
@@ -29,6 +28,41 @@ const BY_DOMAIN_OR_ROUTE: Index = Index {
 
 fn key(label: &str, value: &str) -> String {
     [label, value].join("=")
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Certificate<'a> {
+    #[serde(borrow)]
+    metadata: CertificateMetadata<'a>,
+    spec: CertificateSpec<'a>,
+    status: Status<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct CertificateMetadata<'a> {
+    name: &'a str,
+    generation: i64,
+    labels: TextMap<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct CertificateSpec<'a> {
+    #[serde(borrow)]
+    dns_names: Vec<&'a str>,
+}
+
+impl Certificate<'_> {
+    fn has_label(&self, label: &str, value: &str) -> bool {
+        self.metadata.labels.get(label) == Some(&value)
+    }
+
+    /// A status that is older than the spec may be about other names.
+    fn is_ready(&self) -> bool {
+        self.status.is_ready() && self.status.observed_generation == self.metadata.generation
+    }
 }
 
 /// What the Certificates that exist do for a host.
@@ -46,19 +80,18 @@ pub(super) struct Certificates<'r, 'c> {
     route_name: &'r str,
     keys: BTreeSet<String>,
     has_asked: bool,
-    listed: Option<Vec<Json<'c>>>,
+    listed: Option<Vec<Certificate<'c>>>,
 }
 
 impl<'r, 'c> Certificates<'r, 'c> {
     /// Those of a route, and the wildcards of each domain that will be asked about.
     pub(super) fn new(namespace: &'r str, route_name: &'r str, domains: &[Option<&str>]) -> Self {
-        let mut keys = BTreeSet::new();
-        keys.insert(key(ROUTE_LABEL, route_name));
-        keys.extend(domains.iter().flatten().map(|domain| key(WILDCARD_LABEL, domain)));
+        let wildcards = domains.iter().flatten().map(|domain| key(WILDCARD_LABEL, domain));
+        let keys = wildcards.chain([key(ROUTE_LABEL, route_name)]).collect();
         Self { namespace, route_name, keys, has_asked: false, listed: None }
     }
 
-    /// `None` has been reported.
+    /// Returns `None` if the lookup failed; a finding already says so.
     pub(super) fn cover(
         &mut self,
         host: &str,
@@ -66,59 +99,41 @@ impl<'r, 'c> Certificates<'r, 'c> {
         lookups: &mut Lookups<'c>,
         findings: &mut Findings,
     ) -> Option<Cover<'c>> {
-        if !std::mem::replace(&mut self.has_asked, true) {
+        if !self.has_asked {
+            self.has_asked = true;
             let having = Some((&BY_DOMAIN_OR_ROUTE, &self.keys));
             let listing = Listing { resource: &CERTIFICATE, namespace: Some(self.namespace), having };
-            self.listed = lookups.list(&listing, &NAME_AT, findings);
+            let objects = lookups.list(&listing, &NAME_AT, findings);
+            self.listed = objects.map(|objects| objects.into_iter().map(Json::decode_leniently).collect());
         }
         let listed = self.listed.as_deref()?;
-        let is_own_and_serves =
-            |certificate: Json| is_ready(certificate) && dns_names(certificate).any(|name| name == host);
+        let is_own_and_serves = |certificate: &Certificate| {
+            certificate.has_label(ROUTE_LABEL, self.route_name)
+                && certificate.is_ready()
+                && certificate.spec.dns_names.contains(&host)
+        };
         Some(match wildcard_cover(listed, host, domain) {
-            Cover::Unordered if labelled(listed, ROUTE_LABEL, self.route_name).any(is_own_and_serves) => {
-                Cover::Covered
-            }
+            Cover::Unordered if listed.iter().any(is_own_and_serves) => Cover::Covered,
             cover => cover,
         })
     }
 }
 
-/// Knative takes any name beside the host for a wildcard, though only a real one is valid for it.
-fn wildcard_cover<'c>(certificates: &[Json<'c>], host: &str, domain: &str) -> Cover<'c> {
+/// Knative takes any name with the host's parent for a wildcard, though only a real one is valid for it.
+fn wildcard_cover<'c>(certificates: &[Certificate<'c>], host: &str, domain: &str) -> Cover<'c> {
     let parent = parent_of(host);
-    let covers = |name: &str| name == host || name.strip_prefix("*.") == parent;
-    let mut cover = Cover::Unordered;
-    for candidate in labelled(certificates, WILDCARD_LABEL, domain) {
-        if dns_names(candidate).any(|name| parent_of(name) == parent) {
-            if is_ready(candidate) && dns_names(candidate).any(covers) {
-                return Cover::Covered;
-            }
-            if matches!(cover, Cover::Unordered) {
-                cover = Cover::UnusableWildcard(ObjectMeta::of(candidate).name());
-            }
-        }
+    let covers = |name: &&str| *name == host || name.strip_prefix("*.") == parent;
+    let mut candidates = certificates.iter().filter(|certificate| {
+        certificate.has_label(WILDCARD_LABEL, domain)
+            && certificate.spec.dns_names.iter().any(|name| parent_of(name) == parent)
+    });
+    if candidates.clone().any(|candidate| candidate.is_ready() && candidate.spec.dns_names.iter().any(covers))
+    {
+        return Cover::Covered;
     }
-    cover
-}
-
-fn labelled<'c>(certificates: &[Json<'c>], label: &str, value: &str) -> impl Iterator<Item = Json<'c>> {
-    certificates
-        .iter()
-        .copied()
-        .filter(move |certificate| ObjectMeta::of(*certificate).label(label) == Some(value))
-}
-
-fn dns_names(certificate: Json<'_>) -> impl Iterator<Item = &str> {
-    certificate.at("spec.dnsNames").items().map(Json::text)
+    candidates.next().map_or(Cover::Unordered, |first| Cover::UnusableWildcard(first.metadata.name))
 }
 
 fn parent_of(name: &str) -> Option<&str> {
     name.split_once('.').map(|(_, parent)| parent)
-}
-
-/// A status that is older than the spec may be about other names.
-fn is_ready(certificate: Json) -> bool {
-    let generation = |path| certificate.at(path).int().unwrap_or(0);
-    readiness(certificate) == "True"
-        && generation("status.observedGeneration") == generation("metadata.generation")
 }

@@ -1,11 +1,11 @@
 //! Finds the faults of one public host.
 
-use super::Tls;
 use super::certificates::{Certificates, Cover};
 use super::fault::Fault;
+use super::settings::TlsSettings;
 use crate::knative::annotations::{CERTIFICATE_CLASS, HTTP_PROTOCOL, TLS_OPT_OUT};
+use crate::knative::metadata::Metadata;
 use crate::knative::network::{CERT_MANAGER_CLASS, HttpProtocol, Network};
-use crate::knative::route::Route;
 use crate::kube::names;
 use crate::{Findings, Lookups};
 
@@ -14,9 +14,9 @@ const MAX_COMMON_NAME_BYTES: usize = 64;
 /// Knative keeps a byte below that limit.
 const MAX_KNATIVE_COMMON_NAME_BYTES: usize = 63;
 
-/// How a route's hosts are served. It is read once, since reading annotations scans them.
+/// How a route's hosts are served. It is the same for all of them.
 pub(super) struct Coverage<'r> {
-    settings: &'r Tls,
+    settings: &'r TlsSettings,
     network: &'r Network,
     domain: &'r str,
     opt_out_key: Option<&'static str>,
@@ -25,12 +25,17 @@ pub(super) struct Coverage<'r> {
 }
 
 impl<'r> Coverage<'r> {
-    pub(super) fn of(route: &Route, domain: &'r str, network: &'r Network, settings: &'r Tls) -> Self {
+    pub(super) fn of(
+        metadata: &Metadata,
+        domain: &'r str,
+        network: &'r Network,
+        settings: &'r TlsSettings,
+    ) -> Self {
         let opt_out = TLS_OPT_OUT
-            .on(route)
+            .on(metadata)
             .filter(|(_, value)| ["1", "t", "T", "true", "True", "TRUE"].contains(value));
         let (annotation, protocol) = HTTP_PROTOCOL
-            .on(route)
+            .on(metadata)
             .and_then(|(key, value)| Some((Some(key), HttpProtocol::of_annotation(value)?)))
             .unwrap_or((None, network.http_protocol));
         Self {
@@ -38,7 +43,7 @@ impl<'r> Coverage<'r> {
             network,
             domain,
             opt_out_key: opt_out.map(|(key, _)| key),
-            uses_cert_manager: CERTIFICATE_CLASS.value_on(route).unwrap_or(&network.certificate_class)
+            uses_cert_manager: CERTIFICATE_CLASS.value_on(metadata).unwrap_or(&network.certificate_class)
                 == CERT_MANAGER_CLASS,
             plain_http: (protocol == HttpProtocol::Enabled).then_some(Fault::PlainHttp { annotation }),
         }

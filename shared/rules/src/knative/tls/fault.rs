@@ -1,10 +1,150 @@
 //! What can be wrong with a public host, and the words for it.
 
-use super::Tls;
+use super::settings::TlsSettings;
 use super::site::Host;
-use crate::knative::route::ANNOTATIONS_AT;
-use crate::knative::rules;
+use crate::knative::metadata::ANNOTATIONS_AT;
+use crate::rule::rules;
 use crate::{Findings, Path, Rule};
+
+rules! {
+    /// Each public host is a fully qualified domain name.
+    ///
+    /// Knative makes each host from `domain-template`. If a part between dots is empty or has more than 63
+    /// characters, or the whole has more than 253, the route is admitted but never becomes ready.
+    ///
+    /// ```diff
+    ///  kind: Route
+    /// +metadata:
+    /// +  labels: {team: payments}
+    ///  --- # settings
+    ///  configDomain: {example.com: ""}
+    ///  configNetwork:
+    ///    domain-template: '{{.Name}}.{{index .Labels "team"}}.{{.Domain}}'
+    /// ```
+    INVALID_HOST = "knative/invalid-host";
+
+    /// TLS is on in `config-network`, or ends in front of Knative.
+    ///
+    /// Otherwise a public host has no certificate. Only the word `Enabled` turns TLS on, and `true` leaves
+    /// it off. If a load balancer ends TLS, say so with `default-external-scheme: https`. `onUncoveredHost`
+    /// decides whether this warns, rejects or is allowed.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  --- # settings
+    ///  configDomain: {example.com: ""}
+    ///  configNetwork:
+    /// -  external-domain-tls: "true"
+    /// +  external-domain-tls: Enabled
+    /// ```
+    TLS_OFF = "knative/tls-off";
+
+    /// A public route does not opt out of TLS.
+    ///
+    /// With this annotation Knative orders no certificate, but the route stays public. A route that only
+    /// the cluster should reach can be made cluster-local instead. `onUncoveredHost` decides whether this
+    /// warns, rejects or is allowed.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  metadata:
+    /// -  annotations: {networking.knative.dev/disable-external-domain-tls: "true"}
+    /// +  labels: {networking.knative.dev/visibility: cluster-local}
+    ///  --- # settings
+    ///  configDomain: {example.com: ""}
+    ///  configNetwork: {external-domain-tls: Enabled}
+    /// ```
+    TLS_OPT_OUT = "knative/tls-opt-out";
+
+    /// A wildcard Certificate that Knative picks for a host is ready, and covers the host.
+    ///
+    /// Knative picks a wildcard Certificate as soon as one of its names has the same parent as the host,
+    /// and then orders no other. If that Certificate is not ready, or is not valid for the host, HTTPS
+    /// fails. `onUncoveredHost` decides whether this warns, rejects or is allowed.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  --- # settings
+    ///  configDomain: {example.com: ""}
+    ///  configNetwork: {external-domain-tls: Enabled}
+    ///  ---
+    ///  kind: Certificate
+    ///  metadata:
+    ///    labels: {networking.knative.dev/wildcardDomain: example.com}
+    ///  spec:
+    /// -  dnsNames: [api.shop.example.com]
+    /// +  dnsNames: ["*.shop.example.com"]
+    /// ```
+    UNUSABLE_WILDCARD = "knative/unusable-wildcard";
+
+    /// Each public host already has a ready Certificate.
+    ///
+    /// Knative orders a certificate only after the route is made, and HTTPS fails until it is issued. A
+    /// wildcard Certificate for the namespace serves a new host at once. `onUncoveredHost` decides whether
+    /// this warns, rejects or is allowed.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  --- # settings
+    ///  configDomain: {example.com: ""}
+    ///  configNetwork: {external-domain-tls: Enabled}
+    /// +---
+    /// +kind: Certificate
+    /// +metadata:
+    /// +  labels: {networking.knative.dev/wildcardDomain: example.com}
+    /// +spec:
+    /// +  dnsNames: ["*.shop.example.com"]
+    /// ```
+    CERTIFICATE_PENDING = "knative/certificate-pending";
+
+    /// A host that needs its own Certificate is within the route's domain.
+    ///
+    /// Knative's webhook refuses a Certificate for a name outside the domain that `config-domain` gives the
+    /// route. The route is admitted, but never becomes ready.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  --- # settings
+    ///  configDomain: {example.com: ""}
+    ///  configNetwork:
+    ///    external-domain-tls: Enabled
+    /// -  domain-template: "{{.Name}}.{{.Namespace}}-{{.Domain}}"
+    /// +  domain-template: "{{.Name}}-{{.Namespace}}.{{.Domain}}"
+    /// ```
+    HOST_OUTSIDE_DOMAIN = "knative/host-outside-domain";
+
+    /// A route that cannot fall back to HTTP has a common name that cert-manager takes.
+    ///
+    /// A certificate's common name has at most 64 bytes. For a long host Knative uses `k.<domain>` instead,
+    /// and if that is too long as well, no certificate is issued and the route never becomes ready. Old
+    /// releases always use the host; for them, turn `commonNameFallback` off.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  --- # settings
+    ///  configDomain:
+    /// -  serverless.production.eu-central-1.platform.internal.example.com: ""
+    /// +  serverless.eu.example.com: ""
+    ///  configNetwork: {external-domain-tls: Enabled, http-protocol: redirected}
+    /// ```
+    COMMON_NAME_LENGTH = "knative/common-name-length";
+
+    /// No public host answers on plain HTTP.
+    ///
+    /// By default Knative serves plain HTTP beside HTTPS, so a client can send its credentials unencrypted.
+    /// The annotation, or `http-protocol` in `config-network`, redirects such requests. `onPlainHttp`
+    /// decides whether this warns, rejects or is allowed.
+    ///
+    /// ```diff
+    ///  kind: Route
+    /// +metadata:
+    /// +  annotations: {networking.knative.dev/http-protocol: redirected}
+    ///  --- # settings
+    ///  configDomain: {example.com: ""}
+    ///  configNetwork: {external-domain-tls: Enabled}
+    /// ```
+    PLAIN_HTTP = "knative/plain-http";
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Fault<'c> {
@@ -21,18 +161,18 @@ pub(super) enum Fault<'c> {
 impl Fault<'_> {
     pub(super) fn rule(self) -> &'static Rule {
         match self {
-            Self::InvalidHost => &rules::INVALID_HOST,
-            Self::TlsOff => &rules::TLS_OFF,
-            Self::OptedOut { .. } => &rules::TLS_OPT_OUT,
-            Self::UnusableWildcard { .. } => &rules::UNUSABLE_WILDCARD,
-            Self::Pending => &rules::CERTIFICATE_PENDING,
-            Self::OutsideDomain => &rules::HOST_OUTSIDE_DOMAIN,
-            Self::LongCommonName => &rules::COMMON_NAME_LENGTH,
-            Self::PlainHttp { .. } => &rules::PLAIN_HTTP,
+            Self::InvalidHost => &INVALID_HOST,
+            Self::TlsOff => &TLS_OFF,
+            Self::OptedOut { .. } => &TLS_OPT_OUT,
+            Self::UnusableWildcard { .. } => &UNUSABLE_WILDCARD,
+            Self::Pending => &CERTIFICATE_PENDING,
+            Self::OutsideDomain => &HOST_OUTSIDE_DOMAIN,
+            Self::LongCommonName => &COMMON_NAME_LENGTH,
+            Self::PlainHttp { .. } => &PLAIN_HTTP,
         }
     }
 
-    pub(super) fn report(self, host: &Host, settings: &Tls, findings: &mut Findings) {
+    pub(super) fn report(self, host: &Host, settings: &TlsSettings, findings: &mut Findings) {
         match self {
             Self::OptedOut { annotation } | Self::PlainHttp { annotation: Some(annotation) } => {
                 self.report_at(&ANNOTATIONS_AT.key(annotation), &host.name, settings, findings);
@@ -41,13 +181,11 @@ impl Fault<'_> {
         }
     }
 
-    fn report_at(self, at: &Path, host: &str, settings: &Tls, findings: &mut Findings) {
+    fn report_at(self, at: &Path, host: &str, settings: &TlsSettings, findings: &mut Findings) {
         let (effect, help) = self.words();
         let message = match self {
-            Self::UnusableWildcard { certificate } => {
-                ["host `", host, "` ", effect, " `", certificate, "`"].concat()
-            }
-            _ => ["host `", host, "` ", effect].concat(),
+            Self::UnusableWildcard { certificate } => format!("host `{host}` {effect} `{certificate}`"),
+            _ => format!("host `{host}` {effect}"),
         };
         let draft = match self {
             Self::InvalidHost | Self::OutsideDomain | Self::LongCommonName => {

@@ -1,37 +1,40 @@
-//! What `knative-route-tls` checks: that each public host is valid, has a certificate, and does not
-//! answer on plain HTTP.
+//! The policy `knative-route-tls`. It checks that each public host is valid, has a certificate, and
+//! does not answer on plain HTTP.
 
 mod certificates;
 mod coverage;
 mod fault;
 mod review;
+mod settings;
 mod site;
 
-use super::config::{Config, Content, non_empty_text};
-use super::domains::Domains;
-use super::route::Change;
-use crate::json::Shape;
+use super::change::Change;
+use super::config_map::{self, Source, non_empty_text};
+use super::route_settings::RouteSettings;
+use super::template;
+use crate::json::AnyObject;
+use crate::rule::LOOKUP_RULES;
 use crate::settings::Choices;
-use crate::{Cluster, Findings, InvalidSettings, Lookups, Path, Settings, Severity};
+use crate::{
+    Cluster, Findings, InvalidSettings, Lookups, Patch, Path, Policy, Request, RuleSet, Rulebook, Settings,
+    Severity, kinds,
+};
+use settings::TlsSettings;
 
 const WARN_ALLOW_OR_DENY: &Choices<Option<Severity>> =
     &[("warn", Some(Severity::Warning)), ("allow", None), ("deny", Some(Severity::Error))];
 
-/// The settings of `knative-route-tls`.
-pub struct Tls {
-    on_uncovered_host: Option<Severity>,
-    on_plain_http: Option<Severity>,
-    has_common_name_fallback: bool,
-    cluster_domain: String,
-    visibility_label: String,
-    domains: Option<Domains>,
-    config: Config,
+/// Checks that the public hosts of a Route or Service are valid and served over TLS.
+pub struct KnativeRouteTls(TlsSettings);
+
+impl Rulebook for KnativeRouteTls {
+    const RULES: &'static [RuleSet] =
+        &[fault::RULES, review::RULES, template::RULES, config_map::RULES, LOOKUP_RULES];
 }
 
-impl Tls {
-    /// Reads the settings.
-    pub fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
-        Ok(Self {
+impl Policy for KnativeRouteTls {
+    fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
+        Ok(Self(TlsSettings {
             on_uncovered_host: settings.choice("onUncoveredHost", WARN_ALLOW_OR_DENY, "What to do when no ready certificate covers a public host.")?,
             on_plain_http: settings.choice("onPlainHttp", WARN_ALLOW_OR_DENY, "What to do when a public host would answer on plain HTTP.")?,
             has_common_name_fallback: settings.flag(
@@ -46,17 +49,30 @@ impl Tls {
                 "networking.knative.dev/visibility",
                 "The label that makes a route private. Old releases use `serving.knative.dev/visibility`.",
             )?,
-            domains: Domains::configure(settings, "Stands in for all of `config-domain`'s `data`, which is then not fetched.")?,
-            config: Config::configure(settings)?,
-        })
+            domains: Source::configure(settings, "Stands in for all of `config-domain`'s `data`, which is then not fetched.")?,
+            shared: RouteSettings::configure(settings)?,
+        }))
     }
 
+    fn review<'a>(
+        &self,
+        request: &Request<'a>,
+        cluster: &dyn Cluster,
+        findings: &mut Findings,
+    ) -> Option<Patch<'a>> {
+        let change = Change::of(request, &[kinds::KNATIVE_ROUTE, kinds::KNATIVE_SERVICE], findings)?;
+        self.check(&change, cluster, findings);
+        None
+    }
+}
+
+impl KnativeRouteTls {
     /// Reports each fault of a public host that the stored object does not have too.
-    pub fn check(&self, change: &Change, cluster: &dyn Cluster, findings: &mut Findings) {
-        let has_readable_spec =
-            Shape::ANY_OBJECT.check(change.new.object.get("spec"), &Path::new("spec"), findings);
-        if change.new.check_metadata_types(findings) && has_readable_spec && !change.new.name.is_empty() {
-            review::run(self, change, &mut Lookups::new(cluster, self.config.on_lookup_error), findings);
+    pub(crate) fn check(&self, change: &Change, cluster: &dyn Cluster, findings: &mut Findings) {
+        // Faults within the spec are left to `knative-route`.
+        let spec = change.new.json.get("spec").decode::<AnyObject>(&Path::new("spec"), findings);
+        if change.new.check_metadata_types(findings) && spec.is_some() && !change.name().is_empty() {
+            review::run(&self.0, change, &mut Lookups::new(cluster, self.0.shared.on_lookup_error), findings);
         }
     }
 }

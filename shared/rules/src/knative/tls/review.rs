@@ -1,50 +1,70 @@
 //! The steps of one request. Lookups come in a fixed order, each only if it is still needed:
 //! `config-domain`, the main placeholder, `config-network`, the tags' placeholders, the Certificates.
 
-use super::Tls;
 use super::certificates::Certificates;
 use super::coverage::Coverage;
 use super::fault::Fault;
+use super::settings::TlsSettings;
 use super::site::{Host, OLD_VISIBILITY_LABEL, Site};
-use crate::knative::ROUTE_LABEL;
+use crate::knative::change::Change;
+use crate::knative::metadata::{LABELS_AT, NAME_AT, ROUTE_LABEL};
 use crate::knative::network::Network;
 use crate::knative::placeholder::{CORE_SERVICE, Origin, tag_template};
-use crate::knative::route::{Change, LABELS_AT, NAME_AT};
-use crate::knative::rules::IGNORED_VISIBILITY_LABEL;
 use crate::knative::template::{Scope, Template};
 use crate::kube::ObjectMeta;
 use crate::lookups::{MAX_LOOKUPS, Reference};
-use crate::rule::NOT_CHECKED;
+use crate::rule::{NOT_CHECKED, rules};
 use crate::{Findings, Lookups};
+
+rules! {
+    /// A public route does not count on the label `serving.knative.dev/visibility`.
+    ///
+    /// Old releases of Knative kept a route with this label inside the cluster. Today's releases ignore it,
+    /// so a route that was meant to be private is public. This is a warning. For an old release, set
+    /// `visibilityLabel`.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  metadata:
+    ///    labels:
+    /// -    serving.knative.dev/visibility: cluster-local
+    /// +    networking.knative.dev/visibility: cluster-local
+    ///  --- # settings
+    ///  configDomain: {example.com: ""}
+    ///  configNetwork: {external-domain-tls: Enabled}
+    /// ```
+    IGNORED_VISIBILITY_LABEL = "knative/ignored-visibility-label";
+}
 
 /// Each host takes a lookup, and three are kept for the ConfigMaps and the Certificates.
 const MAX_HOSTS: usize = MAX_LOOKUPS - 3;
 /// Bounds the work on a stored object, with room for an update that removes most of its tags.
 const MAX_STORED_HOSTS: usize = 4096;
 
-/// `None` when there is nothing to judge, or nothing to judge by.
+/// Stops early, with `None`, if the route has no new public host or if a ConfigMap cannot be had.
 pub(super) fn run(
-    settings: &Tls,
+    settings: &TlsSettings,
     change: &Change,
     lookups: &mut Lookups,
     findings: &mut Findings,
 ) -> Option<()> {
-    let (site, stored) = (Site::of(change.new), change.old.map(Site::of));
+    let site = Site::of(&change.new, change.is_to_service());
+    let stored = change.old.as_ref().map(|old| Site::of(old, change.is_to_service()));
     if site.is_cluster_local_by(&settings.visibility_label)
         || stored.as_ref().is_some_and(|stored| site.is_same_as(stored))
     {
         return None;
     }
-    let domains = settings.config.given_or_fetched(settings.domains.as_ref(), lookups, findings)?;
+    let domains = settings.shared.require(&settings.domains, lookups, findings)?;
     let domain = site.public_domain(settings, &domains)?;
     let stored_domain = stored.as_ref().and_then(|stored| stored.public_domain(settings, &domains));
-    let certificates = Certificates::new(change.namespace, change.new.name, &[Some(domain), stored_domain]);
+    let certificates = Certificates::new(change.namespace, change.name(), &[Some(domain), stored_domain]);
     let mut review = Review { settings, change, certificates, lookups, findings };
-    let is_name_public = review.is_public(change.new.name, Origin::Name);
+    let is_name_public = review.is_public(change.name(), Origin::Name);
     if !is_name_public && site.tags.is_empty() {
         return None;
     }
-    let network = settings.config.network(review.lookups, review.findings)?;
+    let network = settings.shared.network(review.lookups, review.findings)?;
     let mut outcome = review.judge(&site, is_name_public, domain, &network)?;
     if let Some((stored, domain)) = stored.as_ref().zip(stored_domain) {
         review.drop_shared(&mut outcome, stored, domain, &network);
@@ -63,13 +83,14 @@ impl Outcome<'_> {
         self.hosts.iter().any(|(host, faults)| faults.iter().any(Option::is_some) && host.name == name)
     }
 
+    /// Drops the fault of this host that the stored object has too.
     fn forgive(&mut self, name: &str, stored: Fault) {
         for (_, faults) in self.hosts.iter_mut().filter(|(host, _)| host.name == name) {
             *faults = faults.map(|fault| fault.filter(|fault| fault.rule().id != stored.rule().id));
         }
     }
 
-    fn report(&self, settings: &Tls, findings: &mut Findings) {
+    fn report(&self, settings: &TlsSettings, findings: &mut Findings) {
         for (host, faults) in &self.hosts {
             faults.iter().flatten().for_each(|fault| fault.report(host, settings, findings));
         }
@@ -86,7 +107,7 @@ impl Outcome<'_> {
 }
 
 struct Review<'r, 'c> {
-    settings: &'r Tls,
+    settings: &'r TlsSettings,
     change: &'r Change<'r>,
     certificates: Certificates<'r, 'c>,
     lookups: &'r mut Lookups<'c>,
@@ -107,7 +128,7 @@ impl<'c> Review<'_, 'c> {
         let tag_template = site
             .tags
             .first()
-            .and_then(|(first, _)| tag_template(network, site.route.name, *first, self.findings));
+            .and_then(|(first, _)| tag_template(network, site.metadata.name, *first, self.findings));
         let mut hosts = site.hosts(self.settings, &domain_template, tag_template.as_ref());
         let public: Vec<_> = hosts
             .by_ref()
@@ -130,7 +151,7 @@ impl<'c> Review<'_, 'c> {
                     .help("remove the tags that are not in use");
             });
         }
-        let coverage = Coverage::of(&site.route, domain, network, self.settings);
+        let coverage = Coverage::of(site.metadata, domain, network, self.settings);
         let judged = public.into_iter().map(|host| {
             let faults = coverage.faults(&host.name, &mut self.certificates, self.lookups, self.findings);
             (host, faults)
@@ -146,8 +167,8 @@ impl<'c> Review<'_, 'c> {
         let scope = stored.scope(self.settings, self.change.namespace, domain);
         let Some(domain_template) = Template::parse(&network.domain_template, &scope) else { return };
         let tag_template =
-            Template::parse(&network.tag_template, &Scope::Tag { route_name: stored.route.name });
-        let coverage = Coverage::of(&stored.route, domain, network, self.settings);
+            Template::parse(&network.tag_template, &Scope::Tag { route_name: stored.metadata.name });
+        let coverage = Coverage::of(stored.metadata, domain, network, self.settings);
         let had_ignored_label = stored.is_cluster_local_by(OLD_VISIBILITY_LABEL);
         for host in
             stored.hosts(self.settings, &domain_template, tag_template.as_ref()).take(MAX_STORED_HOSTS)
@@ -169,7 +190,7 @@ impl<'c> Review<'_, 'c> {
         {
             Reference::Found(placeholder) => {
                 let meta = ObjectMeta::of(placeholder);
-                meta.label(ROUTE_LABEL) != Some(self.change.new.name)
+                meta.label(ROUTE_LABEL) != Some(self.change.name())
                     || meta.label(&self.settings.visibility_label).is_none_or(str::is_empty)
             }
             Reference::Absent => true,

@@ -1,32 +1,49 @@
-//! What `knative-route` checks: first the object alone, then what it refers to.
+//! The policy `knative-route`. It checks the object alone, and then what the object refers to.
 
 mod metadata;
 mod networking;
 mod short_names;
+mod stored;
 mod targets;
 mod traffic;
 
-use std::collections::BTreeSet;
-
-use super::config::Config;
-use super::route::{Change, Kind};
-use super::target::Target;
+use super::change::Change;
+use super::route_settings::RouteSettings;
+use super::{config_map, template};
+use crate::rule::LOOKUP_RULES;
 use crate::settings::{DENY_OR_WARN, WARN_OR_DENY};
-use crate::{Cluster, Findings, InvalidSettings, Lookups, Settings, Severity};
+use crate::{
+    Cluster, Findings, InvalidSettings, Lookups, Patch, Policy, Request, RuleSet, Rulebook, Settings,
+    Severity, kinds,
+};
 use networking::AllowedClasses;
+use short_names::ShortNames;
+use targets::Strictness;
 
-/// The settings of `knative-route`.
-pub struct Validation {
+/// Refuses a Route or Service whose traffic could not be routed.
+pub struct KnativeRoute {
     allowed_classes: AllowedClasses,
     on_failed_target: Severity,
     on_name_taken: Severity,
     allows_foreign_revisions: bool,
-    config: Config,
+    shared: RouteSettings,
 }
 
-impl Validation {
-    /// Reads the settings.
-    pub fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
+impl Rulebook for KnativeRoute {
+    const RULES: &'static [RuleSet] = &[
+        metadata::RULES,
+        traffic::RULES,
+        networking::RULES,
+        targets::RULES,
+        short_names::RULES,
+        template::RULES,
+        config_map::RULES,
+        LOOKUP_RULES,
+    ];
+}
+
+impl Policy for KnativeRoute {
+    fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
         Ok(Self {
             allowed_classes: AllowedClasses::configure(settings)?,
             on_failed_target: settings.choice(
@@ -44,44 +61,40 @@ impl Validation {
                 false,
                 "Let a Service send traffic to Revisions that are not its own, as Knative did before v1.21.",
             )?,
-            config: Config::configure(settings)?,
+            shared: RouteSettings::configure(settings)?,
         })
     }
 
+    fn review<'a>(
+        &self,
+        request: &Request<'a>,
+        cluster: &dyn Cluster,
+        findings: &mut Findings,
+    ) -> Option<Patch<'a>> {
+        let change = Change::of(request, &[kinds::KNATIVE_ROUTE, kinds::KNATIVE_SERVICE], findings)?;
+        self.check(&change, cluster, findings);
+        None
+    }
+}
+
+impl KnativeRoute {
     /// Reports what Knative would refuse, or would admit and then fail to reconcile.
-    pub fn check(&self, change: &Change, cluster: &dyn Cluster, findings: &mut Findings) {
+    pub(crate) fn check(&self, change: &Change, cluster: &dyn Cluster, findings: &mut Findings) {
         if change.new.check_metadata_types(findings) {
             metadata::check(change, findings);
             networking::check(&self.allowed_classes, change, findings);
         }
-        traffic::check(&change.new, findings);
-        if findings.rejects() || was_judged_as_service(change) {
+        traffic::check(change, findings);
+        if findings.rejects() || change.is_made_by_service() {
             return;
         }
-        let mut lookups = Lookups::new(cluster, self.config.on_lookup_error);
-        targets::check(self, change, &mut lookups, findings);
-        short_names::check(self, change, &mut lookups, findings);
-    }
-}
-
-fn was_judged_as_service(change: &Change) -> bool {
-    change.new.kind == Kind::Route
-        && change.new.meta.controller().is_some_and(|owner| Kind::Service.is_kind_of(owner))
-}
-
-/// The values of one field that the stored object had. An update is not held up for those.
-struct Stored<'a>(BTreeSet<&'a str>);
-
-impl<'a> Stored<'a> {
-    fn of(change: &Change<'a>, field: fn(Target<'a>) -> &'a str) -> Self {
-        let mut values = BTreeSet::new();
-        if let Some(old) = &change.old {
-            values.extend(old.targets().map(field));
-        }
-        Self(values)
-    }
-
-    fn is_new(&self, value: &str) -> bool {
-        !value.is_empty() && !self.0.contains(value)
+        let mut lookups = Lookups::new(cluster, self.shared.on_lookup_error);
+        let strictness = Strictness {
+            on_missing: self.shared.on_missing_reference,
+            on_failed: self.on_failed_target,
+            allows_foreign_revisions: self.allows_foreign_revisions,
+        };
+        targets::check(strictness, change, &mut lookups, findings);
+        ShortNames { change, on_taken: self.on_name_taken }.check(&self.shared, &mut lookups, findings);
     }
 }

@@ -1,10 +1,44 @@
 //! The annotations that choose how a route is exposed.
 
-use crate::knative::annotations::{Annotation, CERTIFICATE_CLASS, HTTP_PROTOCOL, INGRESS_CLASS};
+use crate::knative::annotations::{self, Annotation, CERTIFICATE_CLASS, INGRESS_CLASS};
+use crate::knative::change::Change;
+use crate::knative::metadata::ANNOTATIONS_AT;
 use crate::knative::network::HttpProtocol;
-use crate::knative::route::{ANNOTATIONS_AT, Change};
-use crate::knative::rules;
+use crate::rule::rules;
 use crate::{Findings, InvalidSettings, Settings};
+
+rules! {
+    /// An ingress or certificate class annotation is in its allow-list, if there is one.
+    ///
+    /// Knative takes any class, but a route whose class has no controller never becomes ready. The settings
+    /// `allowedIngressClasses` and `allowedCertificateClasses` list the classes that the cluster serves. An
+    /// update may keep the class that is stored.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  metadata:
+    ///    annotations:
+    /// -    networking.knative.dev/ingress.class: kourier
+    /// +    networking.knative.dev/ingress.class: kourier.ingress.networking.knative.dev
+    ///  --- # settings
+    ///  allowedIngressClasses: [kourier.ingress.networking.knative.dev]
+    /// ```
+    ALLOWED_CLASS = "knative/allowed-class";
+
+    /// The HTTP protocol annotation is `enabled` or `redirected`.
+    ///
+    /// Knative admits any other value, and then never builds the route's ingress. An update may keep the
+    /// value that is stored.
+    ///
+    /// ```diff
+    ///  kind: Route
+    ///  metadata:
+    ///    annotations:
+    /// -    networking.knative.dev/http-protocol: disabled
+    /// +    networking.knative.dev/http-protocol: redirected
+    /// ```
+    HTTP_PROTOCOL = "knative/http-protocol";
+}
 
 /// An empty list allows any class.
 pub(super) struct AllowedClasses {
@@ -37,12 +71,12 @@ impl AllowedClasses {
 pub(super) fn check(allowed: &AllowedClasses, change: &Change, findings: &mut Findings) {
     check_class(&INGRESS_CLASS, &allowed.ingress, change, findings);
     check_class(&CERTIFICATE_CLASS, &allowed.certificate, change, findings);
-    if let Some((key, value)) = newly_set(&HTTP_PROTOCOL, change)
+    if let Some((key, value)) = newly_set(&annotations::HTTP_PROTOCOL, change)
         && HttpProtocol::of_annotation(value).is_none()
     {
         findings
             .invalid(
-                &rules::HTTP_PROTOCOL,
+                &HTTP_PROTOCOL,
                 &ANNOTATIONS_AT.key(key),
                 format_args!("with `{value}`, Knative would never build the route's ingress"),
             )
@@ -57,7 +91,7 @@ fn check_class(annotation: &Annotation, allowed: &[String], change: &Change, fin
     {
         findings
             .forbidden(
-                &rules::ALLOWED_CLASS,
+                &ALLOWED_CLASS,
                 &ANNOTATIONS_AT.key(key),
                 format_args!("class `{class}` is not allowed in this cluster, and may have no controller to serve the route"),
             )
@@ -66,6 +100,6 @@ fn check_class(annotation: &Annotation, allowed: &[String], change: &Change, fin
 }
 
 fn newly_set<'a>(annotation: &Annotation, change: &Change<'a>) -> Option<(&'static str, &'a str)> {
-    let stored = change.old.and_then(|old| annotation.value_on(&old));
-    annotation.on(&change.new).filter(|(_, value)| stored != Some(value))
+    let stored = change.old.as_ref().and_then(|old| annotation.value_on(&old.metadata));
+    annotation.on(&change.new.metadata).filter(|(_, value)| stored != Some(value))
 }

@@ -1,0 +1,43 @@
+//! The settings that the three policies about routes share.
+
+use std::borrow::Cow;
+
+use super::config_map::{Content, Source, knative_namespace};
+use super::network::Network;
+use crate::{Findings, InvalidSettings, Lookups, Settings, Severity};
+
+pub(super) struct RouteSettings {
+    knative_namespace: String,
+    network: Source<Network>,
+    pub(super) on_missing_reference: Severity,
+    pub(super) on_lookup_error: Severity,
+}
+
+impl RouteSettings {
+    pub(super) fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
+        Ok(Self {
+            knative_namespace: knative_namespace(settings)?,
+            network: Source::configure(
+                settings,
+                "Stands in for all of `config-network`'s `data`, which is then not fetched. `{}` means Knative's defaults.",
+            )?,
+            on_missing_reference: settings.on_missing_reference()?,
+            on_lookup_error: settings.on_lookup_error()?,
+        })
+    }
+
+    /// Returns `None` if `config-network` cannot be had; a finding already says why.
+    pub(super) fn network(&self, lookups: &mut Lookups, findings: &mut Findings) -> Option<Cow<'_, Network>> {
+        self.require(&self.network, lookups, findings)
+    }
+
+    /// As [`Self::network`], for any ConfigMap.
+    pub(super) fn require<'s, C: Content>(
+        &self,
+        source: &'s Source<C>,
+        lookups: &mut Lookups,
+        findings: &mut Findings,
+    ) -> Option<Cow<'s, C>> {
+        source.require(&self.knative_namespace, self.on_missing_reference, lookups, findings)
+    }
+}
