@@ -75,11 +75,13 @@ cases:
     object: {base: route}
     settings: {recordUser: false, pinIngressClass: true, onLookupError: warn}
     unreachable: true
-    expect: {allowed: true, warns: true, mentions: [config-network], hostCalls: 1, patch: {spec: {traffic: [{configurationName: shop, percent: 100, latestRevision: true}]}}}
+    expect: {allowed: true, warns: true, mentions: [config-network], hostCalls: 1, patch: {spec: {traffic: [{configurationName: shop, percent: 100, latestRevision: true}]}},
+      findings: [{rule: common/lookup-failed, path: metadata.name}]}
 
   - name: an unreadable config-network pins nothing
     object: {base: stored}
     settings: {recordUser: false, pinIngressClass: true, pinCertificateClass: true}
     cluster:
       - {base: network, with: {data: {http-protocol: redirect}}}
-    expect: {allowed: true, warns: true, mentions: [http-protocol], hostCalls: 1}
+    expect: {allowed: true, warns: true, mentions: [http-protocol], hostCalls: 1,
+      findings: [{rule: knative/unreadable-config, path: metadata.name}]}

@@ -88,7 +88,8 @@ cases:
       - {base: network-tls}
       - {base: domain}
       - {base: wildcard}
-    expect: {allowed: true, warns: true, mentions: ['spec.traffic[125].tag'], hostCalls: 128}
+    expect: {allowed: true, warns: true, mentions: ['spec.traffic[125].tag'], hostCalls: 128,
+      findings: [{rule: common/not-checked, path: 'spec.traffic[125].tag'}]}
 
   - name: no list is made when no answer could matter
     object: {base: route}
@@ -110,7 +111,8 @@ cases:
     cluster:
       - {base: network-tls}
       - {base: domain}
-    expect: {allowed: false, fields: ['metadata.name'], hostCalls: 3, mentions: [shop.prod.z.example.org]}
+    expect: {allowed: false, fields: ['metadata.name'], hostCalls: 3, mentions: [shop.prod.z.example.org],
+      findings: [{rule: knative/certificate-pending, path: metadata.name}]}
 
   - name: a Service carries the label of its Route
     object: {base: service}
@@ -118,14 +120,16 @@ cases:
     cluster:
       - {base: network-tls}
       - {base: domain}
-    expect: {allowed: true, warns: true, mentions: [shop.prod.example.org], hostCalls: 3}
+    expect: {allowed: true, warns: true, mentions: [shop.prod.example.org], hostCalls: 3,
+      findings: [{rule: knative/certificate-pending, path: metadata.name}]}
 
   - name: an unreadable domain entry only warns
     object: {base: route}
     settings: {onMissingReference: deny}
     cluster:
       - {base: domain, with: {data: {example.com: '[a]'}}}
-    expect: {allowed: true, warns: true, mentions: [config-domain], hostCalls: 1}
+    expect: {allowed: true, warns: true, mentions: [config-domain], hostCalls: 1,
+      findings: [{rule: knative/unreadable-config, path: metadata.name}]}
 
   - name: a private placeholder needs no config-network
     object: {base: route}
@@ -141,14 +145,16 @@ cases:
       - {base: network-tls}
       - {base: domain}
       - {base: core-service, with: {metadata: {labels: {serving.knative.dev/route: cart, networking.knative.dev/visibility: cluster-local}}}}
-    expect: {allowed: false, fields: ['metadata.name'], hostCalls: 4}
+    expect: {allowed: false, fields: ['metadata.name'], hostCalls: 4,
+      findings: [{rule: knative/certificate-pending, path: metadata.name}]}
 
   - name: the template does not see the visibility label
     object: {base: route, with: {metadata: {labels: {networking.knative.dev/visibility: public}}}}
     cluster:
       - {base: network-tls, with: {data: {domain-template: '{{.Name}}{{index .Labels "networking.knative.dev/visibility"}}.{{.Domain}}'}}}
       - {base: domain}
-    expect: {allowed: true, warns: true, mentions: [shop.example.com], hostCalls: 4}
+    expect: {allowed: true, warns: true, mentions: [shop.example.com], hostCalls: 4,
+      findings: [{rule: knative/certificate-pending, path: metadata.name}]}
 
   - name: a host in the cluster domain is skipped
     object: {base: route}
@@ -164,7 +170,9 @@ cases:
     cluster:
       - {base: network-tls, with: {data: {tag-template: '{{.Tag | print}}'}}}
       - {base: domain}
-    expect: {allowed: false, fields: ['metadata.name'], hostCalls: 4, mentions: [tag-template], omits: [beta-shop]}
+    expect: {allowed: false, fields: ['metadata.name'], hostCalls: 4, mentions: [tag-template], omits: [beta-shop],
+      findings: [{rule: knative/unsupported-template, path: 'spec.traffic[0].tag'},
+                 {rule: knative/certificate-pending, path: metadata.name}]}
 
   - name: faults in the traffic list are left alone
     object: {base: service, with: {spec: {traffic: [{tag: V_1, percent: '1'}, {tag: a}, {tag: a}]}}}
@@ -190,7 +198,8 @@ cases:
     object: {base: route}
     settings: {onLookupError: warn, onUncoveredHost: deny, configDomain: {example.com: ''}, configNetwork: {}}
     unreachable: true
-    expect: {allowed: true, warns: true, mentions: [could not read], hostCalls: 1}
+    expect: {allowed: true, warns: true, mentions: [could not read], hostCalls: 1,
+      findings: [{rule: common/lookup-failed, path: metadata.name}]}
 
   - name: moving tags needs no call
     operation: UPDATE
@@ -206,7 +215,8 @@ cases:
     cluster:
       - {base: network-tls}
       - {base: domain}
-    expect: {allowed: false, fields: ['spec.traffic[1].tag'], hostCalls: 6, omits: [metadata.name, beta-shop]}
+    expect: {allowed: false, fields: ['spec.traffic[1].tag'], hostCalls: 6, omits: [metadata.name, beta-shop],
+      findings: [{rule: knative/certificate-pending, path: 'spec.traffic[1].tag'}]}
 
   - name: a new fault of an old host is reported
     operation: UPDATE
@@ -216,7 +226,8 @@ cases:
     cluster:
       - {base: network-tls}
       - {base: domain}
-    expect: {allowed: false, fields: ['metadata.annotations[networking.knative.dev/http-protocol]'], hostCalls: 4, omits: [metadata.name]}
+    expect: {allowed: false, fields: ['metadata.annotations[networking.knative.dev/http-protocol]'], hostCalls: 4, omits: [metadata.name],
+      findings: [{rule: knative/plain-http, path: 'metadata.annotations[networking.knative.dev/http-protocol]'}]}
 
   - name: a stored visibility label is not reported again
     operation: UPDATE
@@ -232,13 +243,17 @@ cases:
     checked: knative serving v1.23.0
     settings: {configNetwork: {}, configDomain: {example.com: '', example.org: 'selector: {public: yes, version: 1.10}'}}
     object: {base: route, with: {metadata: {labels: {public: 'true', version: '1.1'}}}}
-    expect: {allowed: true, mentions: [shop.prod.example.org]}
+    expect: {allowed: true, mentions: [shop.prod.example.org],
+      findings: [{rule: knative/tls-off, path: metadata.name},
+                 {rule: knative/plain-http, path: metadata.name}]}
 
   - name: a selector's unquoted yes does not match the label yes
     checked: knative serving v1.23.0
     settings: {configNetwork: {}, configDomain: {example.com: '', example.org: 'selector: {public: yes}'}}
     object: {base: route, with: {metadata: {labels: {public: 'yes'}}}}
-    expect: {allowed: true, mentions: [shop.prod.example.com]}
+    expect: {allowed: true, mentions: [shop.prod.example.com],
+      findings: [{rule: knative/tls-off, path: metadata.name},
+                 {rule: knative/plain-http, path: metadata.name}]}
 
   - name: a selector's octal number is not guessed at
     deviation: An unquoted number in an unusual form makes a selector unreadable.

@@ -124,28 +124,40 @@ cases:
       - {base: revision-1}
       - {base: revision-2}
       - {base: network}
-    expect: {allowed: true, warns: true, mentions: [128 lookups], hostCalls: 128}
+    expect: {allowed: true, warns: true, mentions: [128 lookups], hostCalls: 128,
+      findings: [{rule: common/not-checked, path: 'spec.traffic[127].tag'}]}
 
   - name: a kind that failed is not asked again
     object: {base: route, with: {spec: {traffic: [{revisionName: a, percent: 100}, {revisionName: b}, {revisionName: c}]}}}
     unreachable: true
-    expect: {allowed: false, code: 500, hostCalls: 2}
+    expect: {allowed: false, code: 500, hostCalls: 2,
+      findings: [{rule: common/lookup-failed, path: 'spec.traffic[0].revisionName'},
+                 {rule: common/lookup-failed, path: metadata.name}]}
 
   - name: a wrong type hides no other fault
     object: {base: route, with: {metadata: {name: 1shop}, spec: {traffic: [{configurationName: shop, percent: '50'}, {configurationName: shop, tag: Beta}]}}}
-    expect: {allowed: false, fields: ['metadata.name', 'spec.traffic[0].percent', 'spec.traffic[1].tag'], hostCalls: 0, omits: [add up]}
+    expect: {allowed: false, fields: ['metadata.name', 'spec.traffic[0].percent', 'spec.traffic[1].tag'], hostCalls: 0, omits: [add up],
+      findings: [{rule: knative/name, path: metadata.name},
+                 {rule: common/wrong-type, path: 'spec.traffic[0].percent'},
+                 {rule: knative/tag, path: 'spec.traffic[1].tag'}]}
 
   - name: a traffic map is refused
     object: {base: service, with: {spec: {traffic: {percent: 100}}}}
-    expect: {allowed: false, fields: ['spec.traffic'], hostCalls: 0}
+    expect: {allowed: false, fields: ['spec.traffic'], hostCalls: 0,
+      findings: [{rule: common/wrong-type, path: spec.traffic}]}
 
   - name: huge percents do not wrap around
     object: {base: service, with: {spec: {traffic: [{percent: 9223372036854775807}, {percent: 9223372036854775807}, {percent: 102}]}}}
-    expect: {allowed: false, fields: ['spec.traffic'], hostCalls: 0, mentions: [add up]}
+    expect: {allowed: false, fields: ['spec.traffic'], hostCalls: 0, mentions: [add up],
+      findings: [{rule: knative/percent-range, path: 'spec.traffic[0].percent'},
+                 {rule: knative/percent-range, path: 'spec.traffic[1].percent'},
+                 {rule: knative/percent-range, path: 'spec.traffic[2].percent'},
+                 {rule: knative/traffic-total, path: spec.traffic}]}
 
   - name: a negative rollout duration is refused
     object: {base: service, with: {metadata: {annotations: {serving.knative.dev/rollout-duration: -5s}}}}
-    expect: {allowed: false, fields: ['metadata.annotations[serving.knative.dev/rollout-duration]'], hostCalls: 0}
+    expect: {allowed: false, fields: ['metadata.annotations[serving.knative.dev/rollout-duration]'], hostCalls: 0,
+      findings: [{rule: knative/rollout-duration, path: 'metadata.annotations[serving.knative.dev/rollout-duration]'}]}
 
   - name: an empty first spelling hides the second
     object: {base: service, with: {metadata: {annotations: {serving.knative.dev/rollout-duration: '', serving.knative.dev/rolloutDuration: 1d, networking.knative.dev/httpOption: '', networking.knative.dev/http-protocol: x}}}}
@@ -165,24 +177,28 @@ cases:
     object: {base: service, with: {spec: {traffic: [{revisionName: shop-00001, percent: 100}]}}}
     settings: {onMissingReference: deny, onFailedTarget: deny}
     oldObject: {base: service}
-    expect: {allowed: false, fields: ['spec.traffic[0].revisionName'], hostCalls: 1}
+    expect: {allowed: false, fields: ['spec.traffic[0].revisionName'], hostCalls: 1,
+      findings: [{rule: knative/missing-target, path: 'spec.traffic[0].revisionName'}]}
 
   - name: the latest ready revision must exist
     object: {base: route}
     settings: {onMissingReference: deny, onFailedTarget: deny}
     cluster:
       - {base: configuration}
-    expect: {allowed: false, fields: ['spec.traffic[0].configurationName'], hostCalls: 3, mentions: [shop-00002]}
+    expect: {allowed: false, fields: ['spec.traffic[0].configurationName'], hostCalls: 3, mentions: [shop-00002],
+      findings: [{rule: knative/missing-target, path: 'spec.traffic[0].configurationName'}]}
 
   - name: a revision without a service label is foreign
     object: {base: service, with: {spec: {traffic: [{revisionName: shop-00001, percent: 100}]}}}
     cluster:
       - {base: revision-1, with: {metadata: {labels: {serving.knative.dev/service: null}}}}
-    expect: {allowed: false, fields: ['spec.traffic[0].revisionName'], hostCalls: 2}
+    expect: {allowed: false, fields: ['spec.traffic[0].revisionName'], hostCalls: 2,
+      findings: [{rule: knative/foreign-revision, path: 'spec.traffic[0].revisionName'}]}
 
   - name: a name that no object can have is missing without a call
     object: {base: route, with: {spec: {traffic: [{revisionName: a/B_c, percent: 100}]}}}
-    expect: {allowed: true, warns: true, mentions: [a/B_c], hostCalls: 1}
+    expect: {allowed: true, warns: true, mentions: [a/B_c], hostCalls: 1,
+      findings: [{rule: knative/missing-target, path: 'spec.traffic[0].revisionName'}]}
 
   - name: a core Service that is being deleted holds no name
     object: {base: service}
@@ -194,7 +210,8 @@ cases:
     object: {base: service}
     cluster:
       - {base: core-service, with: {metadata: {ownerReferences: [{apiVersion: route.openshift.io/v1, kind: Route, name: shop, uid: a, controller: true}]}}}
-    expect: {allowed: false, fields: ['metadata.name'], hostCalls: 1}
+    expect: {allowed: false, fields: ['metadata.name'], hostCalls: 1,
+      findings: [{rule: knative/name-taken, path: metadata.name}]}
 
   - name: a stored tag needs no call
     operation: UPDATE
@@ -204,14 +221,16 @@ cases:
 
   - name: a missing config-network skips the tags
     object: {base: service, with: {spec: {traffic: [{tag: beta, latestRevision: true, percent: 100}]}}}
-    expect: {allowed: true, warns: true, mentions: [config-network], hostCalls: 2}
+    expect: {allowed: true, warns: true, mentions: [config-network], hostCalls: 2,
+      findings: [{rule: knative/missing-config, path: metadata.name}]}
 
   - name: a Service's creator cannot be edited either
     checked: knative serving v1.23.0
     operation: UPDATE
     object: {base: service, with: {metadata: {annotations: {serving.knative.dev/creator: bob}}}}
     oldObject: {base: service, with: {metadata: {annotations: {serving.knative.dev/creator: ann}}}}
-    expect: {allowed: false, fields: ['metadata.annotations[serving.knative.dev/creator]'], onlyFields: true}
+    expect: {allowed: false, fields: ['metadata.annotations[serving.knative.dev/creator]'], onlyFields: true,
+      findings: [{rule: knative/recorded-user, path: 'metadata.annotations[serving.knative.dev/creator]'}]}
 
   - name: a Service's last modifier may change with its template alone
     operation: UPDATE
