@@ -34,8 +34,8 @@ test e2e push bench oracles: override POLICY :=
 test: dist ## Run every test that needs no server
 	cargo test $(CARGO_FLAGS)
 
-tables: ## Run the table cases on the modules in dist/ [POLICY=word]
-	cargo test $(CARGO_FLAGS) --test tables -- --format terse $(POLICY)
+tables: ## Run the table cases on the modules in dist/, or without them [POLICY=word NATIVE=1]
+	$(if $(NATIVE),TIDEGATE_NATIVE=1 )cargo test $(CARGO_FLAGS) --test tables -- --format terse $(POLICY)
 
 snapshots: ## Renew the snapshots of the findings' wording
 	UPDATE_EXPECT=1 cargo test $(CARGO_FLAGS) --test wording

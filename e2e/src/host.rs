@@ -51,6 +51,14 @@ impl Module {
     }
 }
 
+/// The policy's module, or its native build if `TIDEGATE_NATIVE` is set, which is quicker to rebuild.
+pub fn under_test(policy: &Entry) -> Result<Box<dyn Guest + Send>> {
+    Ok(match std::env::var_os("TIDEGATE_NATIVE") {
+        Some(_) => Box::new(Native(policy.clone())),
+        None => Box::new(Module::built(policy)?),
+    })
+}
+
 impl Guest for Module {
     fn policy(&self) -> &Entry {
         &self.policy

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use tidegate_catalog::admission::Target;
 
 use crate::case::{Case, Expect, ExpectedFinding};
-use crate::host::{Guest, Module, Native};
+use crate::host::{Guest, Native};
 use crate::response::Verdict;
 
 /// Fails unless both builds give the same answer, after the same host calls, and it is the expected one.
-pub fn judge(case: &Case, module: &Module) -> Result<()> {
+pub fn judge(case: &Case, module: &dyn Guest) -> Result<()> {
     let native = Native(module.policy().clone());
     let fault = module.settings_fault(&case.settings)?;
     ensure!(fault == native.settings_fault(&case.settings)?, "the builds disagree about the settings");

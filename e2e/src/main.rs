@@ -8,7 +8,7 @@ use clap::Parser;
 use rayon::prelude::*;
 use tidegate_catalog::Entry;
 use tidegate_e2e::case::Case;
-use tidegate_e2e::host::Module;
+use tidegate_e2e::host::under_test;
 use tidegate_e2e::judge::judge;
 
 const SHOWN_DISAGREEMENTS: usize = 20;
@@ -25,10 +25,10 @@ fn main() -> std::process::ExitCode {
 }
 
 fn compare(policy: &str) -> Result<()> {
-    let module = Module::built(&Entry::named(policy)?)?;
+    let module = under_test(&Entry::named(policy)?)?;
     let cases = stdin().lines().map(|line| Case::of_line("oracle", &line?)).collect::<Result<Vec<_>>>()?;
     let disagreement =
-        |case: &Case| judge(case, &module).err().map(|fault| format!("{}: {fault:#}", case.name));
+        |case: &Case| judge(case, &*module).err().map(|fault| format!("{}: {fault:#}", case.name));
     let disagreements: Vec<_> = cases.par_iter().filter_map(disagreement).collect();
     let mut deviations = BTreeMap::new();
     for reason in cases.iter().filter_map(|case| case.deviation.as_ref()) {

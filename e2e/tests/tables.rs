@@ -9,22 +9,22 @@ use libtest_mimic::{Arguments, Trial};
 use tidegate_catalog::Entry;
 use tidegate_e2e::case::cases_of;
 use tidegate_e2e::example::Example;
-use tidegate_e2e::host::{Guest, Module};
+use tidegate_e2e::host::{Guest, under_test};
 use tidegate_e2e::judge::judge;
 
 /// A module that is compiled when a test first needs it.
-struct Lazy(Entry, OnceLock<Result<Module>>);
+struct Lazy(Entry, OnceLock<Result<Box<dyn Guest + Send>>>);
 
-fn trial(lazy: &Arc<Lazy>, name: &str, test: impl FnOnce(&Module) -> Result<()> + Send + 'static) -> Trial {
+fn trial(lazy: &Arc<Lazy>, name: &str, test: impl FnOnce(&dyn Guest) -> Result<()> + Send + 'static) -> Trial {
     let lazy = Arc::clone(lazy);
     Trial::test(format!("{}::{name}", lazy.0.name), move || {
         let module =
-            lazy.1.get_or_init(|| Module::built(&lazy.0)).as_ref().map_err(|error| anyhow!("{error:#}"));
-        module.and_then(test).map_err(|error| format!("{error:#}").into())
+            lazy.1.get_or_init(|| under_test(&lazy.0)).as_ref().map_err(|error| anyhow!("{error:#}"));
+        module.and_then(|module| test(&**module)).map_err(|error| format!("{error:#}").into())
     })
 }
 
-fn check_example(example: &Example, module: &Module) -> Result<()> {
+fn check_example(example: &Example, module: &dyn Guest) -> Result<()> {
     let verdict = example.verdict(module)?;
     ensure!(example.name().starts_with(verdict.word()), "{}: {}", verdict.word(), verdict.said());
     for (path, content) in example.generated(module.policy())? {
