@@ -15,7 +15,11 @@ use tidegate_e2e::judge::judge;
 /// A module that is compiled when a test first needs it.
 struct Lazy(Entry, OnceLock<Result<Box<dyn Guest + Send>>>);
 
-fn trial(lazy: &Arc<Lazy>, name: &str, test: impl FnOnce(&dyn Guest) -> Result<()> + Send + 'static) -> Trial {
+fn trial(
+    lazy: &Arc<Lazy>,
+    name: &str,
+    test: impl FnOnce(&dyn Guest) -> Result<()> + Send + 'static,
+) -> Trial {
     let lazy = Arc::clone(lazy);
     Trial::test(format!("{}::{name}", lazy.0.name), move || {
         let module =

@@ -12,9 +12,15 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde::{Deserialize, forward_to_deserialize_any};
 
 use super::document::Token;
+use super::misfit::Misfit;
 use super::{Json, Type, take_member, take_value};
 use crate::rule::WRONG_TYPE;
 use crate::{Findings, Path, Rule};
+
+/// How much the lists of one decoded value may hold, in machine words. That is 8 MiB in a module.
+/// An entry of three bytes, `{},`, can become a struct of a kilobyte, so 2 MiB of them would exhaust
+/// the policy server's memory. No object that etcd can store comes near it with entries that mean something.
+const MAX_LIST_WORDS: usize = 2 * 1024 * 1024;
 
 /// A piece of an object that stands or falls by itself: a wrong type within it makes only this piece
 /// unreadable, so that the rules about the others still run.
@@ -65,37 +71,20 @@ impl<'a> Json<'a> {
         findings: &mut Findings,
     ) -> Option<T> {
         let findings = RefCell::new(findings);
-        let report = |at: &Path, expected: &str, found| {
-            report_wrong_type(rule, code, at, expected, found, &mut findings.borrow_mut());
-        };
-        Part::deserialize(Decoder { value: self, at, report: &report, is_sound: &Cell::new(true) }).ok()?.0
+        let report = |at: &Path, misfit: Misfit| misfit.report(rule, code, at, &mut findings.borrow_mut());
+        self.decode_with::<Part<T>>(at, &report)?.0
     }
 
     /// Decodes an object that is not under review, such as the stored one or the answer to a lookup.
     /// Its wrong types are not the author's to repair, so they are not reported.
     pub(crate) fn decode_leniently<T: Deserialize<'a> + Default>(self) -> T {
-        let is_sound = &Cell::new(true);
-        T::deserialize(Decoder { value: self, at: &Path::ROOT, report: &|_, _, _| (), is_sound })
-            .unwrap_or_default()
+        self.decode_with(&Path::ROOT, &|_, _| ()).unwrap_or_default()
     }
-}
 
-pub(crate) fn report_wrong_type(
-    rule: &'static Rule,
-    code: u16,
-    at: &Path,
-    expected: &str,
-    found: Type,
-    findings: &mut Findings,
-) {
-    findings
-        .invalid(rule, at, format_args!("expected {expected}, found {}", found.described()))
-        .code(code)
-        .help(match found {
-            Type::Text => "check the quoting and the indentation",
-            Type::Bool | Type::Number if expected == Type::Text.described() => "put the value in quotes",
-            _ => "write it with the expected type",
-        });
+    fn decode_with<T: Deserialize<'a>>(self, at: &Path, report: &dyn Fn(&Path, Misfit)) -> Option<T> {
+        let run = &Run { report, is_sound: Cell::new(true), words_left: Cell::new(MAX_LIST_WORDS) };
+        T::deserialize(Decoder { value: self, at, run }).ok()
+    }
 }
 
 /// Serde's own messages are dropped, because they quote the value.
@@ -115,18 +104,27 @@ type Decoded<T> = Result<T, Unreadable>;
 struct Decoder<'a, 'r> {
     value: Json<'a>,
     at: &'r Path<'r>,
-    /// Takes the place of a wrong type, what was expected, and what was found.
-    report: &'r dyn Fn(&Path, &str, Type),
-    /// Whether the innermost [`Part`] has no wrong type so far.
-    is_sound: &'r Cell<bool>,
+    run: &'r Run<'r>,
+}
+
+/// What the decoders of one value and of all within it share.
+struct Run<'r> {
+    report: &'r dyn Fn(&Path, Misfit),
+    /// Whether the innermost [`Part`] has no misfit so far.
+    is_sound: Cell<bool>,
+    words_left: Cell<usize>,
 }
 
 impl<'a> Decoder<'a, '_> {
+    fn refuse(self, misfit: Misfit) {
+        self.run.is_sound.set(false);
+        (self.run.report)(self.at, misfit);
+    }
+
     /// What was read, or else the zero value. It is a wrong type if something other than `null` is there.
     fn or_zero<T: Default>(self, read: Option<T>, expected: &str) -> T {
         if read.is_none() && self.value.is_present() {
-            self.is_sound.set(false);
-            (self.report)(self.at, expected, self.value.type_of());
+            self.refuse(Misfit::WrongType { expected, found: self.value.type_of() });
         }
         read.unwrap_or_default()
     }
@@ -140,12 +138,10 @@ impl<'a> Decoder<'a, '_> {
     }
 
     fn part<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        let is_sound = &Cell::new(true);
+        let outside_is_sound = self.run.is_sound.replace(true);
         // Serde itself gives up only on a key that is written twice.
-        let decoded = visitor.visit_newtype_struct(Decoder { is_sound, ..self }).inspect_err(|_| {
-            (self.report)(self.at, "each key once", self.value.type_of());
-        })?;
-        if is_sound.get() { Ok(decoded) } else { Err(Unreadable) }
+        let decoded = visitor.visit_newtype_struct(self).inspect_err(|_| self.refuse(Misfit::RepeatedKey));
+        if self.run.is_sound.replace(outside_is_sound) { decoded } else { Err(Unreadable) }
     }
 
     fn quantity<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
@@ -235,9 +231,20 @@ impl<'a> SeqAccess<'a> for Items<'a, '_> {
 
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
         let Some(value) = take_value(&mut self.rest) else { return Ok(None) };
+        let words = size_of::<S::Value>().div_ceil(size_of::<usize>());
+        let Some(words_left) = self.list.run.words_left.get().checked_sub(words) else {
+            self.list.refuse(Misfit::TooLong);
+            return Ok(None);
+        };
+        self.list.run.words_left.set(words_left);
         let at = &self.list.at.index(self.index);
         self.index += 1;
         seed.deserialize(Decoder { value, at, ..self.list }).map(Some)
+    }
+
+    /// Without it, a list of one large struct would take room for four.
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.list.value.items().count() - self.index)
     }
 }
 
@@ -321,7 +328,15 @@ mod tests {
     fn a_key_written_twice_is_reported() {
         let document = Document::parse(r#"{"count": 1, "count": 2}"#).unwrap();
         let said = messages(|findings| assert_eq!(document.root().decode::<Spec>(&AT, findings), None));
-        assert_eq!(said, ["spec: expected each key once, found an object"]);
+        assert_eq!(said, ["spec: a key in it is written twice"]);
+    }
+
+    #[test]
+    fn a_list_that_would_exhaust_the_memory_is_refused() {
+        let text = format!("[{}{{}}]", "{},".repeat(100_000));
+        let list = Document::parse(&text).unwrap();
+        let said = messages(|findings| assert_eq!(list.root().decode::<Vec<Container>>(&AT, findings), None));
+        assert_eq!(said, ["spec: it has too many entries to be judged"]);
     }
 
     #[test]

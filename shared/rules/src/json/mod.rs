@@ -15,6 +15,7 @@
 mod compare;
 mod decode;
 mod document;
+mod misfit;
 mod patch;
 mod shape;
 
@@ -22,10 +23,10 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-#[allow(unused_imports, reason = "TEMPORARY")]
-pub(crate) use decode::{AnyObject, Part, report_wrong_type};
+pub(crate) use decode::{AnyObject, Part};
 use document::Token;
 pub use document::{Document, SyntaxError};
+pub(crate) use misfit::Misfit;
 pub use patch::{Edited, Patch};
 pub use shape::Shape;
 

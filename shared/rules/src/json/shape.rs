@@ -1,6 +1,6 @@
 //! The JSON types that rules count on, declared as data and checked before the rules run.
 
-use super::{Json, Type, report_wrong_type};
+use super::{Json, Misfit, Type};
 use crate::rule::WRONG_TYPE;
 use crate::{Findings, Path, Rule};
 
@@ -55,7 +55,7 @@ impl Shape {
         let mut all_fit = true;
         self.visit_misfits(value, at, &mut |at, expected, found| {
             all_fit = false;
-            report_wrong_type(rule, code, at, expected, found, findings);
+            Misfit::WrongType { expected, found }.report(rule, code, at, findings);
         });
         all_fit
     }

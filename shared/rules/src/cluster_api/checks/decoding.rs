@@ -2,7 +2,7 @@
 
 use crate::cluster_api::model::{CONTROL_PLANE, ControlPlane, Dialect, Member, ValueType};
 use crate::go::parse_duration;
-use crate::json::{Type, report_wrong_type};
+use crate::json::{Misfit, Type};
 use crate::rule::WRONG_TYPE;
 use crate::rule::rules;
 use crate::{Findings, Json, Path};
@@ -49,7 +49,12 @@ fn check_value(value: Json, member: &Member, dialect: Dialect, at: &Path, findin
     match member.value_type {
         _ if value.is_absent() => {}
         value_type if !value_type.admits(value) => {
-            report_wrong_type(&WRONG_TYPE, 422, at, described(value_type), value.type_of(), findings);
+            Misfit::WrongType { expected: described(value_type), found: value.type_of() }.report(
+                &WRONG_TYPE,
+                422,
+                at,
+                findings,
+            );
         }
         ValueType::Block(_) => {
             for (name, value) in value.members() {
