@@ -82,7 +82,8 @@ impl<'a> Field<'a, '_> {
             // Everything below an unreadable value is unreadable too.
             let Some(block) = value else { break };
             let written = block.members().find(|(key, _)| *key == name);
-            let Some(((_, inner), known)) = written.zip(member.find(name, self.dialect)) else {
+            let step = written.and_then(|(_, inner)| Some((inner, member.find(name, self.dialect)?)));
+            let Some((inner, known)) = step else {
                 return self.with_value(Some(Json::ABSENT), &Member::UNKNOWN, path);
             };
             (value, member) = (known.value_type.admits(inner).then_some(inner), known);
