@@ -3,6 +3,9 @@
 
 #![allow(deprecated, reason = "these items are written in terms of each other")]
 
+pub(crate) mod argo_alb;
+pub(crate) mod argo_preserve;
+pub(crate) mod argo_routing;
 pub(crate) mod cluster_api;
 pub(crate) mod gardener;
 pub(crate) mod knative;

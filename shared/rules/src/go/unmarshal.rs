@@ -13,6 +13,11 @@ use crate::Path;
 use crate::json::Type;
 
 /// A Go type. `null` resets a pointer or a slice, and leaves anything else as it was.
+///
+/// Derived structs cannot take its place. Go decodes into the value that is already there: a repeated key
+/// merges into the earlier object, a repeated list reuses the earlier items, and what `null` does depends
+/// on the field's type. Serde's derive builds each field once and refuses a repeated key, so a decoder
+/// would have to merge the text first, and for that it would need these declarations as well.
 #[derive(Clone, Copy, Debug)]
 pub enum GoType {
     /// `bool`.

@@ -1,9 +1,44 @@
 //! The rules of an `actions.` annotation.
 
 use super::faults::Faults;
-use super::{ACTION_TYPE, TARGET_GROUP, decode_action};
+use super::schema::decode_action;
 use crate::argo::MAX_STICKY_SECONDS;
 use crate::go::Decoded;
+use crate::rule::rules;
+
+rules! {
+    /// An action has a known `type`, and the block that goes with it.
+    ///
+    /// The types are `forward`, `redirect` and `fixed-response`, in lower case. On an action that it cannot
+    /// build, the controller stops updating the load balancer, for every Ingress that shares it.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    annotations:
+    ///      alb.ingress.kubernetes.io/actions.web: |
+    /// -      {"type": "Forward", "targetGroupName": "web"}
+    /// +      {"type": "forward", "targetGroupName": "web"}
+    /// ```
+    ACTION_TYPE = "alb/action-type";
+
+    /// Each target group names one target, and has a weight if there are several.
+    ///
+    /// A target is either a `serviceName` with its `servicePort`, or a target group in AWS. On any other,
+    /// the controller stops updating the load balancer, for every Ingress that shares it.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    annotations:
+    ///      alb.ingress.kubernetes.io/actions.web: |
+    /// -      {"type": "forward", "forwardConfig": {"targetGroups": [
+    /// -        {"serviceName": "web"}]}}
+    /// +      {"type": "forward", "forwardConfig": {"targetGroups": [
+    /// +        {"serviceName": "web", "servicePort": 80}]}}
+    /// ```
+    TARGET_GROUP = "alb/target-group";
+}
 
 const MAX_BODY_CHARACTERS: usize = 1024;
 

@@ -2,8 +2,47 @@
 
 use super::faults::Faults;
 use super::usage::{Kinds, Matches};
-use super::{CONDITION, MIXED_MATCH};
 use crate::go::Decoded;
+use crate::rule::rules;
+
+rules! {
+    /// Each condition has the block and the values for its `field`.
+    ///
+    /// Otherwise the controller stops updating the load balancer, for every Ingress that shares it. An
+    /// unknown `field` only warns: the controller drops that condition, so the rule matches more than was
+    /// meant.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    annotations:
+    ///      alb.ingress.kubernetes.io/conditions.web: |
+    /// -      [{"field": "host-header", "values": ["example.com"]}]
+    /// +      [{"field": "host-header", "hostHeaderConfig": {"values": ["example.com"]}}]
+    /// ```
+    CONDITION = "alb/condition";
+
+    /// Neither the hosts nor the path patterns of one path mix plain and regex values.
+    ///
+    /// The controller joins the conditions with the Ingress rule's own `host` and `path`. If the result has
+    /// both kinds of value, it stops updating the load balancer, for every Ingress that shares it.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    annotations:
+    ///      alb.ingress.kubernetes.io/conditions.web: |
+    /// -      [{"field": "host-header", "hostHeaderConfig": {"regexValues": ["^www[.].*"]}}]
+    /// +      [{"field": "host-header", "hostHeaderConfig": {"values": ["www.example.com"]}}]
+    ///  spec:
+    ///    rules:
+    ///      - host: example.com
+    ///        http:
+    ///          paths:
+    ///            - {path: /, pathType: Prefix, backend: {service: {name: web, port: {number: 80}}}}
+    /// ```
+    MIXED_MATCH = "alb/mixed-match";
+}
 
 /// Each `field`, and its block.
 const BLOCKS: &[(&str, &str)] = &[

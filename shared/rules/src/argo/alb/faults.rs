@@ -4,9 +4,41 @@
 
 use std::fmt::Arguments;
 
-use super::{AWS_LIMITS, DECODING};
 use crate::go::UnmarshalError;
+use crate::rule::rules;
 use crate::{Findings, Path, Rule, Severity};
+
+rules! {
+    /// An annotation in use is one JSON value, with the types that the controller expects.
+    ///
+    /// A wrong type is a fault even in a block that is not used. On an annotation that it cannot decode,
+    /// the controller stops updating the load balancer, for every Ingress that shares it.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    annotations:
+    ///      alb.ingress.kubernetes.io/actions.web: |
+    /// -      {"type": "fixed-response", "fixedResponseConfig": {"statusCode": 503}}
+    /// +      {"type": "fixed-response", "fixedResponseConfig": {"statusCode": "503"}}
+    /// ```
+    DECODING = "alb/decoding";
+
+    /// Weights, stickiness, responses, redirects and condition values are within AWS's limits.
+    ///
+    /// The controller passes these on unchecked. When AWS refuses one, the controller stops updating the
+    /// load balancer, for every Ingress that shares it.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    annotations:
+    ///      alb.ingress.kubernetes.io/actions.web: |
+    /// -      {"type": "redirect", "redirectConfig": {"protocol": "HTTPS", "statusCode": "301"}}
+    /// +      {"type": "redirect", "redirectConfig": {"protocol": "HTTPS", "statusCode": "HTTP_301"}}
+    /// ```
+    AWS_LIMITS = "alb/aws-limits";
+}
 
 pub(super) struct Faults<'f> {
     at: &'f Path<'f>,

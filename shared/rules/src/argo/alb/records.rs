@@ -3,11 +3,57 @@
 use std::collections::BTreeMap;
 
 use super::faults::Faults;
-use super::{LEGACY_RECORD_FORMAT, RECORD_FORMAT, SHARED_KEY};
 use crate::Findings;
 use crate::argo::ANNOTATIONS;
 use crate::argo::record::{LEGACY_RECORD, RECORD, Record, keys_of};
 use crate::kube::ObjectMeta;
+use crate::rule::rules;
+
+rules! {
+    /// Argo Rollouts' `managed-alb-annotations` record is well formed.
+    ///
+    /// It is a JSON object that lists, for each Rollout, the annotation keys that it wrote. Argo Rollouts
+    /// writes no weight to an Ingress whose record it cannot read.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    annotations:
+    ///      rollouts.argoproj.io/managed-alb-annotations: |
+    /// -      {"web": "alb.ingress.kubernetes.io/actions.web"}
+    /// +      {"web": ["alb.ingress.kubernetes.io/actions.web"]}
+    /// ```
+    RECORD_FORMAT = "alb/record";
+
+    /// The record lists no key under two Rollouts.
+    ///
+    /// Two Rollouts that write the same annotation overwrite each other's weights. This only warns.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    annotations:
+    ///      rollouts.argoproj.io/managed-alb-annotations: |
+    ///        {"web": ["alb.ingress.kubernetes.io/actions.web"],
+    /// -       "api": ["alb.ingress.kubernetes.io/actions.web"]}
+    /// +       "api": ["alb.ingress.kubernetes.io/actions.api"]}
+    /// ```
+    SHARED_KEY = "alb/shared-key";
+
+    /// The `managed-alb-actions` record is well formed.
+    ///
+    /// It holds `<rollout>:<key>` pieces between commas, and anything else stops Argo Rollouts v1.3 and
+    /// earlier. Later releases do not read it, so this only warns unless `strictLegacyRecord` is set.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    annotations:
+    /// -    rollouts.argoproj.io/managed-alb-actions: web
+    /// +    rollouts.argoproj.io/managed-alb-actions: web:alb.ingress.kubernetes.io/actions.web
+    /// ```
+    LEGACY_RECORD_FORMAT = "alb/legacy-record";
+}
 
 pub(super) fn check(new: ObjectMeta, old: Option<ObjectMeta>, strict_legacy: bool, findings: &mut Findings) {
     let is_unchanged = |key, text| old.is_some_and(|old| old.annotation(key) == Some(text));

@@ -1,4 +1,6 @@
 //! The Go types that the controller decodes its annotations into.
+//!
+//! They are data rather than derived structs, for the reason that [`GoType`] gives.
 
 use crate::go::GoType::{self, Bool, Int32, IntOrText, Pointer, Slice, Struct, Text};
 use crate::go::{Decoded, UnmarshalError};

@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Json;
-use crate::argo::ingress::{AlbKey, Backend, Ingress, paths_of};
+use k8s_openapi::api::networking::v1::{HTTPIngressPath, IngressBackend};
+
+use crate::argo::alb_key::AlbKey;
+use crate::argo::ingress::{Ingress, paths_of, service_of, uses_annotation};
 
 #[derive(Default)]
 pub(super) struct Usage<'a> {
     services: BTreeMap<&'a str, Service<'a>>,
     /// The resources of the backends that name no service.
-    resources: BTreeSet<String>,
+    resources: BTreeSet<[&'a str; 3]>,
 }
 
 /// A service that some backend names.
@@ -36,13 +38,13 @@ pub(super) struct Kinds {
 }
 
 impl<'a> Usage<'a> {
-    pub(super) fn of(ingress: Ingress<'a>, prefix: &str) -> Self {
+    pub(super) fn of(ingress: &'a Ingress, prefix: &str) -> Self {
         let mut usage = Self::default();
         let regex_paths = uses_regex_paths(ingress, prefix);
         for rule in ingress.rules() {
-            let has_host = !rule.get("host").is_empty();
+            let has_host = rule.host.as_ref().is_some_and(|host| !host.is_empty());
             for path in paths_of(rule) {
-                if let Some(service) = usage.add(ingress.backend_of(path)) {
+                if let Some(service) = usage.add(&path.backend) {
                     service.paths.get_or_insert_default().add(has_host, path, regex_paths);
                 }
             }
@@ -56,13 +58,13 @@ impl<'a> Usage<'a> {
         usage
     }
 
-    fn add(&mut self, backend: Backend<'a>) -> Option<&mut Service<'a>> {
-        if backend.service.is_empty() {
+    fn add(&mut self, backend: &'a IngressBackend) -> Option<&mut Service<'a>> {
+        if service_of(backend).is_empty() {
             self.resources.insert(resource_of(backend));
             return None;
         }
-        let service = self.services.entry(backend.service).or_default();
-        service.uses_action |= backend.uses_annotation;
+        let service = self.services.entry(service_of(backend)).or_default();
+        service.uses_action |= uses_annotation(backend);
         Some(service)
     }
 
@@ -84,31 +86,32 @@ impl<'a> Usage<'a> {
     }
 
     /// Whether there is a backend equal to this one, which names no service.
-    pub(super) fn has_serviceless(&self, backend: Backend) -> bool {
-        !self.resources.is_empty() && self.resources.contains(&resource_of(backend))
+    pub(super) fn has_serviceless(&self, backend: &IngressBackend) -> bool {
+        self.resources.contains(&resource_of(backend))
     }
 }
 
 impl Matches {
-    fn add(&mut self, has_host: bool, path: Json, regex_paths: bool) {
+    fn add(&mut self, has_host: bool, path: &HTTPIngressPath, regex_paths: bool) {
         self.host.plain |= has_host;
-        if !path.get("path").is_empty() {
-            let is_regex =
-                regex_paths && matches!(path.get("pathType").text(), "" | "ImplementationSpecific");
+        if path.path.as_ref().is_some_and(|pattern| !pattern.is_empty()) {
+            let is_regex = regex_paths && matches!(path.path_type.as_str(), "" | "ImplementationSpecific");
             self.path.regex |= is_regex;
             self.path.plain |= !is_regex;
         }
     }
 }
 
-fn uses_regex_paths(ingress: Ingress, prefix: &str) -> bool {
+fn uses_regex_paths(ingress: &Ingress, prefix: &str) -> bool {
     ingress.meta.annotations().members().any(|(key, value)| {
         matches!(value.text(), "1" | "t" | "T" | "true" | "True" | "TRUE")
             && key.strip_suffix("/use-regex-path-match") == Some(prefix)
     })
 }
 
-fn resource_of(backend: Backend) -> String {
-    let resource = backend.json.get("resource");
-    ["apiGroup", "kind", "name"].map(|field| resource.get(field).text()).join("/")
+/// The API group, kind and name of a `resource` backend.
+fn resource_of(backend: &IngressBackend) -> [&str; 3] {
+    backend.resource.as_ref().map_or([""; 3], |resource| {
+        [resource.api_group.as_deref().unwrap_or_default(), &resource.kind, &resource.name]
+    })
 }

@@ -6,9 +6,10 @@ use super::repair::Repair;
 use super::routes::LostPaths;
 use super::update::{Rollouts, Update};
 use crate::argo::ANNOTATIONS;
-use crate::argo::ingress::{AlbKey, Ingress};
+use crate::argo::alb_key::AlbKey;
+use crate::argo::model::Rollout;
 use crate::argo::record::{Entry, LEGACY_RECORD, RECORD, Record, keys_of};
-use crate::argo::rollout::Rollout;
+use crate::kube::ObjectMeta;
 
 /// One Rollout's entry in a record of the old object. The new object cannot claim anything.
 struct Claim<'r, 'a> {
@@ -17,26 +18,31 @@ struct Claim<'r, 'a> {
     is_legacy: bool,
 }
 
-pub(super) fn restore<'a>(update: &Update<'a, '_>, rollouts: &mut Rollouts, repair: &mut Repair<'a>) {
-    let options = update.options;
-    if update.lost.is_empty() && !update.spec_changed && !options.migrate_legacy_record {
+pub(super) fn restore<'a>(
+    update: &Update<'a>,
+    migrate_legacy_record: bool,
+    rollouts: &mut Rollouts,
+    repair: &mut Repair<'a>,
+) {
+    if update.lost.is_empty() && !update.spec_changed && !migrate_legacy_record {
         return;
     }
-    let (stored, mut sent) = (Records::of(update.old), Records::of(update.new));
+    let (stored, mut sent) = (Records::of(update.old.meta), Records::of(update.new.meta));
     let mut lost_paths = LostPaths::of(update);
     let stored_annotations =
         if lost_paths.is_empty() { BTreeMap::new() } else { update.old.meta.annotations().text_map() };
     for claim in stored.claims() {
-        let migrates = claim.is_legacy && options.migrate_legacy_record;
-        let needs_entry = options.parts.annotations && (migrates || !sent.holds(&claim, claim.is_legacy));
+        let migrates = claim.is_legacy && migrate_legacy_record;
+        let needs_entry = update.parts.annotations && (migrates || !sent.holds(&claim, claim.is_legacy));
         let is_affected = |key| update.lost.contains_key(key) || lost_paths.might_use(key);
         if !needs_entry && !keys_of(claim.entry).any(is_affected) {
             continue;
         }
         let at = ANNOTATIONS.key(if claim.is_legacy { LEGACY_RECORD } else { RECORD });
-        let live =
-            rollouts.get(claim.rollout, &at).filter(|it| it.alb.ingresses().any(|name| name == update.name));
-        let Some(owned) = live.as_ref().map(OwnedKeys::of) else { continue };
+        let live = rollouts
+            .get(claim.rollout, &at)
+            .filter(|rollout| rollout.alb_ingresses().any(|name| name == update.name));
+        let Some(owned) = live.as_ref().and_then(OwnedKeys::of) else { continue };
 
         let mut changed = needs_entry && sent.restore(&claim, migrates);
         for key in keys_of(claim.entry).filter(|key| owned.contains(key)) {
@@ -64,12 +70,12 @@ struct OwnedKeys<'c> {
 }
 
 impl<'c> OwnedKeys<'c> {
-    fn of(rollout: &Rollout<'c>) -> Self {
-        Self {
-            prefix: rollout.alb.prefix(),
-            action_service: rollout.action_service(),
-            routes: rollout.route_names(),
-        }
+    fn of(rollout: &'c Rollout) -> Option<Self> {
+        Some(Self {
+            prefix: rollout.alb()?.prefix(),
+            action_service: rollout.canary.action_service(),
+            routes: rollout.canary.traffic_routing.route_names().collect(),
+        })
     }
 
     fn contains(&self, key: &str) -> bool {
@@ -98,8 +104,8 @@ struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    fn of(ingress: Ingress<'a>) -> Self {
-        let text = |key| ingress.meta.annotation(key).unwrap_or_default();
+    fn of(meta: ObjectMeta<'a>) -> Self {
+        let text = |key| meta.annotation(key).unwrap_or_default();
         Self {
             current: Record::parse(text(RECORD)).unwrap_or_default(),
             legacy: Record::parse_legacy(text(LEGACY_RECORD)).unwrap_or_default(),

@@ -3,16 +3,15 @@
 use super::repair::Repair;
 use super::update::{Rollouts, Update};
 use crate::Path;
-use crate::argo::rollout::{CANARY_SUFFIX, controlling_rollout};
+use crate::argo::model::{CANARY_SUFFIX, Router, controlling_rollout};
 
 const METADATA: Path = Path::new("metadata");
 
-pub(super) fn restore<'a>(update: &Update<'a, '_>, rollouts: &mut Rollouts, repair: &mut Repair<'a>) {
+pub(super) fn restore<'a>(update: &Update<'a>, rollouts: &mut Rollouts, repair: &mut Repair<'a>) {
     let Some(owner) = controlling_rollout(update.old.meta) else { return };
     let (new_labels, old_labels) = (update.new.meta.labels(), update.old.meta.labels());
-    let labels_changed = update.options.parts.labels
-        && new_labels != old_labels
-        && !(new_labels.is_empty() && old_labels.is_empty());
+    let labels_changed =
+        update.parts.labels && new_labels != old_labels && !(new_labels.is_empty() && old_labels.is_empty());
     let other_part_changed = labels_changed || update.spec_changed;
     let is_affected = other_part_changed || update.lost.keys().any(|key| prefix_of_canary_key(key).is_some());
     if !is_affected || !update.name.ends_with(CANARY_SUFFIX) {
@@ -21,14 +20,12 @@ pub(super) fn restore<'a>(update: &Update<'a, '_>, rollouts: &mut Rollouts, repa
     let Some(rollout) = rollouts.get(owner.get("name").text(), &METADATA.field("ownerReferences")) else {
         return;
     };
-    if rollout.has_other_uid_than(owner)
-        || !rollout.nginx.ingresses().any(|ingress| rollout.canary_name(ingress) == update.name)
-    {
+    if rollout.has_other_uid_than(owner) || !rollout.canary_names().any(|name| name == update.name) {
         return;
     }
 
-    let prefix = rollout.nginx.prefix();
-    for (key, text) in update.lost.iter().filter(|(key, _)| prefix_of_canary_key(key) == Some(prefix)) {
+    let prefix = rollout.nginx().map(Router::prefix);
+    for (key, text) in update.lost.iter().filter(|(key, _)| prefix_of_canary_key(key) == prefix) {
         repair.set_annotation(key, *text);
         repair.credit(rollout.name);
     }

@@ -2,10 +2,43 @@
 
 use std::collections::BTreeSet;
 
-use super::{OPT_OUT, PRESERVED};
 use crate::argo::ANNOTATIONS;
 use crate::json::Edited;
+use crate::rule::rules;
 use crate::{Findings, Json, Patch, Path};
+
+rules! {
+    /// An update keeps what Argo Rollouts wrote to an Ingress, or the policy puts it back.
+    ///
+    /// A sync from Git or a `kubectl replace` drops the weights that the controller wrote, and traffic goes
+    /// astray until it next looks. This warning names the Rollouts and what was put back for them, and
+    /// needs no repair. To edit those fields by hand, opt out as below.
+    ///
+    /// ```diff
+    ///  kind: Ingress
+    ///  metadata:
+    ///    name: public
+    /// +  annotations: {tidegate/preserve: "false"}
+    ///  --- # stored
+    ///  metadata:
+    ///    annotations:
+    ///      alb.ingress.kubernetes.io/actions.web: '{"type": "forward", "targetGroupName": "web"}'
+    ///      rollouts.argoproj.io/managed-alb-annotations: |
+    ///        {"web": ["alb.ingress.kubernetes.io/actions.web"]}
+    ///  ---
+    ///  kind: Rollout
+    ///  metadata: {name: web}
+    ///  spec:
+    ///    strategy:
+    ///      canary:
+    ///        stableService: web
+    ///        trafficRouting: {alb: {ingress: public, servicePort: 80}}
+    /// ```
+    PRESERVED = "argo/preserved";
+}
+
+/// An Ingress that has this annotation with the value `false` is left as it was sent.
+pub(super) const OPT_OUT: &str = "tidegate/preserve";
 
 pub(super) struct Repair<'a> {
     patch: Patch<'a>,

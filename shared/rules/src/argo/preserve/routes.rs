@@ -5,50 +5,52 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::repair::Repair;
 use super::update::Update;
 use crate::Json;
-use crate::argo::ingress::{RULES, paths_of};
+use crate::argo::ingress::{INGRESS_RULES, Ingress, paths_of, service_of};
 
 /// Old paths whose service is missing from the new rule for their host.
 #[derive(Default)]
 pub(super) struct LostPaths<'a> {
     rules: Vec<NewRule<'a>>,
-    services: BTreeSet<&'a str>,
-    protected: BTreeSet<&'a str>,
+    /// The services of the lost paths.
+    services: BTreeSet<String>,
+    /// Those of them whose paths are put back.
+    protected: BTreeSet<String>,
 }
 
 /// The first new rule with some host and an `http` block.
 struct NewRule<'a> {
     index: usize,
-    services: BTreeSet<&'a str>,
-    lost: Vec<(&'a str, Json<'a>)>,
+    /// Each lost path as it was written, with its service.
+    lost: Vec<(String, Json<'a>)>,
 }
 
 impl<'a> LostPaths<'a> {
-    pub(super) fn of(&Update { new, old, spec_changed, .. }: &Update<'a, '_>) -> Self {
-        let mut lost = Self::default();
-        if !spec_changed {
-            return lost;
+    pub(super) fn of(update: &Update<'a>) -> Self {
+        if !update.spec_changed {
+            return Self::default();
         }
+        let [new, old] = [update.new, update.old].map(|side| Ingress::new(side.object, update.version));
         let mut by_host = BTreeMap::new();
-        for (index, rule) in new.rules().enumerate().filter(|(_, rule)| rule.get("http").is_object()) {
-            by_host.entry(rule.get("host").text()).or_insert_with(|| {
-                let mut services = BTreeSet::new();
-                services.extend(paths_of(rule).map(|path| new.backend_of(path).service));
-                lost.rules.push(NewRule { index, services, lost: Vec::new() });
-                lost.rules.len() - 1
+        for (index, rule) in new.rules().enumerate().filter(|(_, rule)| rule.http.is_some()) {
+            by_host.entry(rule.host.as_deref().unwrap_or_default()).or_insert_with(|| {
+                let kept: BTreeSet<_> = paths_of(rule).map(|path| service_of(&path.backend)).collect();
+                (NewRule { index, lost: Vec::new() }, kept)
             });
         }
-        for rule in old.rules() {
-            let target = by_host.get(rule.get("host").text()).and_then(|place| lost.rules.get_mut(*place));
-            let Some(target) = target else { continue };
-            for path in paths_of(rule) {
-                let service = old.backend_of(path).service;
-                if !service.is_empty() && !target.services.contains(service) {
-                    target.lost.push((service, path));
-                    lost.services.insert(service);
+        for (rule, written) in old.rules().zip(update.old.spec.get("rules").items()) {
+            let Some((target, kept)) = by_host.get_mut(rule.host.as_deref().unwrap_or_default()) else {
+                continue;
+            };
+            for (path, written) in paths_of(rule).zip(written.at("http.paths").items()) {
+                let service = service_of(&path.backend);
+                if !service.is_empty() && !kept.contains(service) {
+                    target.lost.push((service.to_owned(), written));
                 }
             }
         }
-        lost
+        let rules: Vec<_> = by_host.into_values().map(|(rule, _)| rule).collect();
+        let services = rules.iter().flat_map(|rule| &rule.lost).map(|(service, _)| service.clone()).collect();
+        Self { rules, services, protected: BTreeSet::new() }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -63,9 +65,11 @@ impl<'a> LostPaths<'a> {
 
     /// Marks a route's paths to be put back, and tells whether any were lost.
     pub(super) fn protect(&mut self, route: &str) -> bool {
-        let lost = self.services.get(route).copied();
-        self.protected.extend(lost);
-        lost.is_some()
+        let was_lost = self.services.contains(route);
+        if was_lost {
+            self.protected.insert(route.to_owned());
+        }
+        was_lost
     }
 
     /// They go in front, since the first path that matches a request takes it.
@@ -74,7 +78,7 @@ impl<'a> LostPaths<'a> {
             let protected = rule.lost.iter().filter(|(service, _)| self.protected.contains(service));
             let paths: Vec<_> = protected.map(|(_, path)| (*path).into()).collect();
             if !paths.is_empty() {
-                repair.prepend(&RULES.index(rule.index).field("http.paths"), paths);
+                repair.prepend(&INGRESS_RULES.index(rule.index).field("http.paths"), paths);
             }
         }
     }

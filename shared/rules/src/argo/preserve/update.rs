@@ -2,50 +2,63 @@
 
 use std::collections::BTreeMap;
 
-use super::Options;
-use crate::argo::ingress::Ingress;
+use crate::argo::model::{ROLLOUT, Rollout, controlling_rollout};
 use crate::argo::record::{LEGACY_RECORD, RECORD};
-use crate::argo::rollout::{ROLLOUT, Rollout, controlling_rollout};
+use crate::kube::ObjectMeta;
 use crate::lookups::Reference;
-use crate::{Findings, Lookups, Path};
+use crate::{Findings, Json, Lookups, Path, Request};
 
-pub(super) struct Update<'a, 'o> {
+/// Which parts of an Ingress are put back.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Parts {
+    pub(super) annotations: bool,
+    pub(super) labels: bool,
+    pub(super) spec: bool,
+}
+
+pub(super) struct Update<'a> {
     pub(super) name: &'a str,
-    pub(super) new: Ingress<'a>,
-    pub(super) old: Ingress<'a>,
-    pub(super) options: &'o Options,
+    /// The version of the Ingress API that the request is in.
+    pub(super) version: &'a str,
+    pub(super) new: Side<'a>,
+    pub(super) old: Side<'a>,
+    pub(super) parts: Parts,
     /// The old text of each annotation that is gone or changed, if annotations are put back.
     pub(super) lost: BTreeMap<&'a str, &'a str>,
     /// Whether the spec is put back, and has changed.
     pub(super) spec_changed: bool,
 }
 
-impl<'a, 'o> Update<'a, 'o> {
-    /// `None` for an Ingress that no Rollout has written to, as most are.
-    pub(super) fn new(
-        name: &'a str,
-        new: Ingress<'a>,
-        old: Ingress<'a>,
-        options: &'o Options,
-    ) -> Option<Self> {
+/// The Ingress before or after the update. It stays JSON, since its pieces are put back as they were written.
+#[derive(Clone, Copy)]
+pub(super) struct Side<'a> {
+    pub(super) object: Json<'a>,
+    pub(super) meta: ObjectMeta<'a>,
+    pub(super) spec: Json<'a>,
+}
+
+impl<'a> Update<'a> {
+    /// Returns `None` for an Ingress that no Rollout has written to, as most are.
+    pub(super) fn new(request: &Request<'a>, new: Json<'a>, old: Json<'a>, parts: Parts) -> Option<Self> {
+        let [new, old] =
+            [new, old].map(|object| Side { object, meta: ObjectMeta::of(object), spec: object.get("spec") });
         let has_record = [RECORD, LEGACY_RECORD].iter().any(|key| old.meta.annotation(key).is_some());
         (has_record || controlling_rollout(old.meta).is_some()).then(|| Self {
-            name,
+            name: request.name(),
+            version: request.kind.version,
             new,
             old,
-            options,
-            lost: if options.parts.annotations { lost_annotations(new, old) } else { BTreeMap::new() },
-            spec_changed: options.parts.spec && new.spec != old.spec,
+            parts,
+            lost: if parts.annotations { lost_annotations(new.meta, old.meta) } else { BTreeMap::new() },
+            spec_changed: parts.spec && new.spec != old.spec,
         })
     }
 }
 
-fn lost_annotations<'a>(new: Ingress, old: Ingress<'a>) -> BTreeMap<&'a str, &'a str> {
-    let sent = new.meta.annotations().text_map();
-    let stored = old.meta.annotations().members().map(|(key, value)| (key, value.text()));
-    let mut lost = BTreeMap::new();
-    lost.extend(stored.filter(|(key, text)| sent.get(key) != Some(text)));
-    lost
+fn lost_annotations<'a>(new: ObjectMeta, old: ObjectMeta<'a>) -> BTreeMap<&'a str, &'a str> {
+    let sent = new.annotations().text_map();
+    let stored = old.annotations().members().map(|(key, value)| (key, value.text()));
+    stored.filter(|(key, text)| sent.get(key) != Some(text)).collect()
 }
 
 /// The Rollouts of the request's namespace.
@@ -65,7 +78,7 @@ impl<'c> Rollouts<'c> {
     pub(super) fn get(&mut self, name: &str, at: &Path) -> Option<Rollout<'c>> {
         let answer = self.lookups.get(&ROLLOUT, self.namespace, name, at, self.findings);
         self.all_answered &= !matches!(answer, Reference::Unknown);
-        answer.found().map(Rollout::new).filter(|rollout| !rollout.meta.is_being_deleted())
+        answer.found().map(Rollout::stored).filter(|rollout| !rollout.meta.is_being_deleted())
     }
 
     pub(super) fn all_answered(&self) -> bool {

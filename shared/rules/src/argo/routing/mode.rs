@@ -1,15 +1,12 @@
 //! Which API Ingresses are read from.
 
 use crate::cluster::Resource;
-use crate::{InvalidSettings, Settings};
+use crate::{InvalidSettings, Settings, kinds};
 
 const API_SETTING: &str = "ingressApiVersion";
 const VERSION_SETTING: &str = "kubernetesVersion";
 const FIRST_WITH_V1: (u64, u64) = (1, 19);
-
-const fn ingresses(api_version: &'static str) -> Resource {
-    Resource { api_version, kind: "Ingress", fields: &["spec.rules"] }
-}
+const FIELDS: &[&str] = &["spec.rules"];
 
 /// The API that the controller reads Ingresses from. It never tries the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,8 +43,8 @@ impl IngressApi {
 
     pub(super) fn resource(self) -> &'static Resource {
         match self {
-            Self::Networking => &const { ingresses("networking.k8s.io/v1") },
-            Self::Extensions => &const { ingresses("extensions/v1beta1") },
+            Self::Networking => &const { kinds::INGRESS.reading(FIELDS) },
+            Self::Extensions => &const { kinds::LEGACY_INGRESS.reading(FIELDS) },
         }
     }
 }

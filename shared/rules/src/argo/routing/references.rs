@@ -3,13 +3,53 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::{CANARY_NAME, INGRESS_FIELDS};
-use crate::argo::rollout::{CANARY_SUFFIX, Rollout, Router, RouterFields};
+use crate::argo::model::{CANARY_SUFFIX, Rollout, Router, RouterFields};
 use crate::kube::names::MAX_SUBDOMAIN_BYTES;
+use crate::rule::rules;
 use crate::{Findings, Path};
 
-/// How many of a router's Ingresses are looked up or given to rivals as canary names, which can be
-/// far longer than their entries. It is well beyond the lookups of one request, whose end is reported.
+rules! {
+    /// A router names its Ingresses in exactly one of its two fields, with no empty entry.
+    ///
+    /// The fields are `stableIngress` and `stableIngresses` for nginx, and `ingress` and `ingresses` for
+    /// ALB. The controller does not run a Rollout that sets both or neither, and it waits for ever for an
+    /// Ingress with an empty name.
+    ///
+    /// ```diff
+    ///  kind: Rollout
+    ///  spec:
+    ///    strategy:
+    ///      canary:
+    ///        trafficRouting:
+    ///          nginx:
+    /// -          stableIngress: public
+    ///            stableIngresses: [public, internal]
+    /// ```
+    INGRESS_FIELDS = "argo/ingress-fields";
+
+    /// Each nginx Ingress gives a legal canary name that the Rollout uses for nothing else.
+    ///
+    /// The controller copies each nginx Ingress to one named `<rollout>-<ingress>`, cut to 246 bytes, then
+    /// `-canary`. If that name is illegal, or is shared with another Ingress of the Rollout, the weights
+    /// cannot be set.
+    ///
+    /// ```diff
+    ///  kind: Rollout
+    ///  metadata: {name: web}
+    ///  spec:
+    ///    strategy:
+    ///      canary:
+    ///        trafficRouting:
+    ///          nginx:
+    /// -          stableIngresses: [public, web-public-canary]
+    /// +          stableIngresses: [public]
+    /// ```
+    CANARY_NAME = "argo/canary-name";
+}
+
+/// How many of a router's Ingresses are looked up, or compared with other Rollouts'. It bounds memory,
+/// since a canary name can be far longer than the entry that it comes from. A request runs out of
+/// lookups long before this, and a finding then says so.
 pub(super) const MAX_FOLLOWED: usize = 1024;
 
 pub(super) struct References<'a> {
@@ -18,26 +58,40 @@ pub(super) struct References<'a> {
 }
 
 /// One router's Ingresses, each once. There are none if the router's fields are misused.
+#[derive(Default)]
 pub(super) struct Referenced<'a> {
-    router: &'static Path<'static>,
-    field: &'static str,
-    in_order: Vec<(&'a str, Option<usize>)>,
-    /// Where each name first appears in the list. `None` is the single field.
-    places: BTreeMap<&'a str, Option<usize>>,
+    in_order: Vec<(&'a str, Place)>,
+    /// Where each name first appears.
+    places: BTreeMap<&'a str, Place>,
+}
+
+/// The field of a router that names an Ingress.
+#[derive(Clone, Copy)]
+enum Place {
+    Single(&'static RouterFields),
+    InList(&'static RouterFields, usize),
+}
+
+impl Place {
+    fn with_path(self, visit: impl FnOnce(&Path)) {
+        match self {
+            Self::Single(fields) => visit(&fields.at.field(fields.single)),
+            Self::InList(fields, index) => visit(&fields.at.field(fields.list).index(index)),
+        }
+    }
 }
 
 impl<'a> Referenced<'a> {
     fn read(router: Router<'a>, findings: &mut Findings) -> Self {
         let RouterFields { at, single, list, .. } = router.fields;
-        let mut referenced = Self { router: at, field: list, in_order: Vec::new(), places: BTreeMap::new() };
-        match (router.single(), router.list().is_empty()) {
-            _ if !router.is_set() => {}
-            (Some(name), true) => {
-                referenced.field = single;
-                referenced.add(name, None);
-            }
-            (None, false) => referenced.add_list(router, findings),
-            (Some(_), false) => findings
+        let mut referenced = Self::default();
+        match (router.single, router.list) {
+            ("", []) => findings
+                .required(&INGRESS_FIELDS, at, "there is no Ingress to shift traffic on")
+                .help(format_args!("set `{single}` or `{list}`")),
+            ("", _) => referenced.add_list(router, findings),
+            (name, []) => referenced.add(name, Place::Single(router.fields)),
+            _ => findings
                 .invalid(
                     &INGRESS_FIELDS,
                     at,
@@ -46,29 +100,30 @@ impl<'a> Referenced<'a> {
                     ),
                 )
                 .help("keep one of them"),
-            (None, true) => findings
-                .required(&INGRESS_FIELDS, at, "there is no Ingress to shift traffic on")
-                .help(format_args!("set `{single}` or `{list}`")),
         }
         referenced
     }
 
     fn add_list(&mut self, router: Router<'a>, findings: &mut Findings) {
-        for (index, entry) in router.list().items().enumerate() {
-            match entry.non_empty() {
-                Some(name) => self.add(name, Some(index)),
-                None => findings
-                    .required(
-                        &INGRESS_FIELDS,
-                        &self.router.field(self.field).index(index),
-                        "the name is empty, so the controller would wait for this Ingress for ever",
-                    )
-                    .help("name an Ingress, or remove the entry"),
+        for (index, name) in router.list.iter().enumerate() {
+            let place = Place::InList(router.fields, index);
+            if name.is_empty() {
+                place.with_path(|at| {
+                    findings
+                        .required(
+                            &INGRESS_FIELDS,
+                            at,
+                            "the name is empty, so the controller would wait for this Ingress for ever",
+                        )
+                        .help("name an Ingress, or remove the entry");
+                });
+            } else {
+                self.add(name, place);
             }
         }
     }
 
-    fn add(&mut self, name: &'a str, place: Option<usize>) {
+    fn add(&mut self, name: &'a str, place: Place) {
         if let Entry::Vacant(vacant) = self.places.entry(name) {
             vacant.insert(place);
             self.in_order.push((name, place));
@@ -86,28 +141,23 @@ impl<'a> Referenced<'a> {
     /// Hands over the path of the field that names this Ingress, if one does.
     pub(super) fn at(&self, name: &str, visit: &mut dyn FnMut(&Path)) {
         if let Some(place) = self.places.get(name) {
-            self.at_place(*place, visit);
+            place.with_path(visit);
         }
     }
 
     /// Visits up to `limit` Ingresses, each with the path of the field that names it.
     pub(super) fn for_each(&self, limit: usize, visit: &mut dyn FnMut(&'a str, &Path)) {
         for (name, place) in self.in_order.iter().take(limit) {
-            self.at_place(*place, &mut |at| visit(name, at));
+            place.with_path(|at| visit(name, at));
         }
-    }
-
-    fn at_place(&self, place: Option<usize>, visit: &mut dyn FnMut(&Path)) {
-        let field = self.router.field(self.field);
-        visit(&place.map_or(field, |index| field.index(index)));
     }
 }
 
 impl<'a> References<'a> {
-    pub(super) fn read(rollout: &Rollout<'a>, findings: &mut Findings) -> Self {
+    pub(super) fn read(rollout: &'a Rollout, findings: &mut Findings) -> Self {
         Self {
-            nginx: Referenced::read(rollout.nginx, findings),
-            alb: Referenced::read(rollout.alb, findings),
+            nginx: rollout.nginx().map(|router| Referenced::read(router, findings)).unwrap_or_default(),
+            alb: rollout.alb().map(|router| Referenced::read(router, findings)).unwrap_or_default(),
         }
     }
 
@@ -117,7 +167,7 @@ impl<'a> References<'a> {
         self.nginx.for_each(usize::MAX, &mut |ingress, at| {
             let canary = rollout.canary_name(ingress);
             let stem = rollout.kept_in_canary_name(ingress);
-            // Only names that reach the cut can meet.
+            // Two canary names can be equal only if they are long enough to be cut.
             let reaches_cut = stem.len() < ingress.len() || canary.len() == MAX_SUBDOMAIN_BYTES;
             let first = if reaches_cut { *first_with_stem.entry(stem).or_insert(ingress) } else { ingress };
             let subject = format_args!("the canary of Ingress `{ingress}` would be named `{canary}`");

@@ -2,47 +2,91 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::context::Context;
 use super::references::{MAX_FOLLOWED, Referenced, References};
-use super::{Context, RIVAL_ACTION, RIVAL_CANARY};
 use crate::Json;
-use crate::argo::rollout::{ROLLOUT, ROUTING, Rollout};
+use crate::argo::model::{ROLLOUT, ROUTING, Rollout, Router};
 use crate::cluster::{Index, Listing};
+use crate::rule::rules;
+
+rules! {
+    /// No other Rollout derives the same canary name.
+    ///
+    /// The canary of an nginx Ingress is named `<rollout>-<ingress>-canary`, so different names can add up
+    /// to the same one. Only the Rollout that creates it first can set weights. The setting `onMismatch`
+    /// decides whether this rejects or warns.
+    ///
+    /// ```diff
+    ///  kind: Rollout
+    ///  metadata: {name: web}
+    ///  spec:
+    ///    strategy:
+    ///      canary:
+    ///        trafficRouting: {nginx: {stableIngress: eu-public}}
+    ///  ---
+    ///  kind: Rollout
+    /// -metadata: {name: web-eu}
+    /// +metadata: {name: web-europe}
+    ///  spec:
+    ///    strategy:
+    ///      canary:
+    ///        trafficRouting: {nginx: {stableIngress: public}}
+    /// ```
+    RIVAL_CANARY = "argo/rival-canary";
+
+    /// No other Rollout writes the same annotation on the same ALB Ingress.
+    ///
+    /// A Rollout writes one `actions.` annotation for its action service and one for each managed route.
+    /// Two that share such a name overwrite each other's weights. The setting `onMismatch` decides whether
+    /// this rejects or warns.
+    ///
+    /// ```diff
+    ///  kind: Rollout
+    ///  spec:
+    ///    strategy:
+    ///      canary:
+    ///        stableService: web
+    ///        trafficRouting: {alb: {ingress: public, servicePort: 80}}
+    ///  ---
+    ///  kind: Rollout
+    ///  metadata: {name: api}
+    ///  spec:
+    ///    strategy:
+    ///      canary:
+    ///        stableService: api
+    ///        trafficRouting:
+    /// -        alb: {ingress: public, servicePort: 80, rootService: web}
+    /// +        alb: {ingress: public, servicePort: 80, rootService: api}
+    /// ```
+    RIVAL_ACTION = "argo/rival-action";
+}
 
 /// The Ingresses that a Rollout writes to.
 static WRITTEN_INGRESSES: Index = Index { name: "written-ingresses", keys: written_ingresses };
 
 fn written_ingresses(object: Json) -> Vec<String> {
-    let rollout = Rollout::new(object);
-    let canaries = rollout.nginx.ingresses().take(MAX_FOLLOWED).map(|name| rollout.canary_name(name));
-    canaries.chain(rollout.alb.ingresses().map(str::to_owned)).collect()
+    let rollout = Rollout::stored(object);
+    let canaries = rollout.canary_names().take(MAX_FOLLOWED);
+    canaries.chain(rollout.alb_ingresses().map(str::to_owned)).collect()
 }
 
 pub(super) fn check(references: &References, context: &mut Context) {
     let rollout = context.rollout;
     let nginx = references.nginx.names().take(MAX_FOLLOWED);
-    let canaries: Vec<_> = nginx.map(|name| (rollout.canary_name(name), name)).collect();
-    let mut written = BTreeSet::new();
-    written.extend(canaries.iter().map(|(canary, _)| canary.clone()));
-    written.extend(references.alb.names().take(MAX_FOLLOWED).map(str::to_owned));
+    let ingress_by_canary: BTreeMap<_, _> = nginx.map(|name| (rollout.canary_name(name), name)).collect();
+    let alb = references.alb.names().take(MAX_FOLLOWED).map(str::to_owned);
+    let written: BTreeSet<_> = ingress_by_canary.keys().cloned().chain(alb).collect();
     if written.is_empty() {
         return;
     }
     let having = Some((&WRITTEN_INGRESSES, &written));
     let listing = Listing { resource: &ROLLOUT, namespace: Some(context.namespace), having };
     let listed = context.lookups.list(&listing, &ROUTING, context.findings).unwrap_or_default();
-    let mut rivals = listed
+    let rivals = listed
         .into_iter()
-        .map(Rollout::new)
-        .filter(|other| other.name != rollout.name && !other.meta.is_being_deleted())
-        .peekable();
-    if rivals.peek().is_none() {
-        return;
-    }
-
-    let mut ingress_by_canary = BTreeMap::new();
-    ingress_by_canary.extend(canaries.iter().map(|(canary, ingress)| (canary.as_str(), *ingress)));
-    let mut actions = rollout.route_names();
-    actions.extend(rollout.action_service());
+        .map(Rollout::stored)
+        .filter(|other| other.name != rollout.name && !other.meta.is_being_deleted());
+    let actions = actions_of(rollout).collect();
     for rival in rivals {
         check_canaries(&rival, &ingress_by_canary, &references.nginx, context);
         check_actions(&rival, &actions, &references.alb, context);
@@ -51,14 +95,13 @@ pub(super) fn check(references: &References, context: &mut Context) {
 
 fn check_canaries(
     rival: &Rollout,
-    ingress_by_canary: &BTreeMap<&str, &str>,
+    ingress_by_canary: &BTreeMap<String, &str>,
     nginx: &Referenced,
     context: &mut Context,
 ) {
     let mut reported = BTreeSet::new();
-    for canary in rival.nginx.ingresses().map(|name| rival.canary_name(name)) {
-        let Some(ingress) = ingress_by_canary.get(canary.as_str()).filter(|name| reported.insert(**name))
-        else {
+    for canary in rival.canary_names() {
+        let Some(ingress) = ingress_by_canary.get(&canary).filter(|name| reported.insert(**name)) else {
             continue;
         };
         nginx.at(ingress, &mut |at| {
@@ -72,20 +115,26 @@ fn check_canaries(
                         rival.name
                     ),
                 )
-                .severity(context.options.on_mismatch)
+                .severity(context.on_mismatch)
                 .help("rename one of the Rollouts or Ingresses");
         });
     }
 }
 
+/// The name in each `actions.` key that a Rollout writes.
+fn actions_of<'a>(rollout: &Rollout<'a>) -> impl Iterator<Item = &'a str> {
+    rollout.canary.action_service().into_iter().chain(rollout.canary.traffic_routing.route_names())
+}
+
 /// Whoever shares a `conditions.` key also shares the `actions.` key of that name.
 fn check_actions(rival: &Rollout, actions: &BTreeSet<&str>, alb: &Referenced, context: &mut Context) {
-    let prefix = rival.alb.prefix();
-    let shared =
-        rival.action_service().into_iter().chain(rival.managed_routes()).find(|name| actions.contains(name));
-    let Some(action) = shared.filter(|_| prefix == context.rollout.alb.prefix()) else { return };
+    let own_prefix = context.rollout.alb().map(Router::prefix);
+    let Some(prefix) = rival.alb().map(Router::prefix).filter(|prefix| Some(*prefix) == own_prefix) else {
+        return;
+    };
+    let Some(action) = actions_of(rival).find(|name| actions.contains(name)) else { return };
     let mut reported = BTreeSet::new();
-    for ingress in rival.alb.ingresses().filter(|name| alb.contains(name) && reported.insert(*name)) {
+    for ingress in rival.alb_ingresses().filter(|name| alb.contains(name) && reported.insert(*name)) {
         alb.at(ingress, &mut |at| {
             context
                 .findings
@@ -97,7 +146,7 @@ fn check_actions(rival: &Rollout, actions: &BTreeSet<&str>, alb: &Referenced, co
                         rival.name
                     ),
                 )
-                .severity(context.options.on_mismatch)
+                .severity(context.on_mismatch)
                 .help("give each Rollout its own root service and route names");
         });
     }
