@@ -38,59 +38,101 @@ cases:
 
   - name: a later key does not mend a wrong type
     object: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/actions.web-root: '{"type":1,"type":"forward","targetGroupName":"a"}'}}}}
-    expect: {allowed: false, fields: ['metadata.annotations[alb.ingress.kubernetes.io/actions.web-root]'], hostCalls: 0}
+    expect:
+      allowed: false
+      findings:
+        - {rule: alb/decoding, path: 'metadata.annotations[alb.ingress.kubernetes.io/actions.web-root]'}
+      fields: ['metadata.annotations[alb.ingress.kubernetes.io/actions.web-root]']
+      hostCalls: 0
 
   - name: an empty redirect protocol is given
     object: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/actions.web-root: '{"type":"redirect","redirectConfig":{"statusCode":"HTTP_301","protocol":""}}'}}}}
-    expect: {allowed: false, fields: ['metadata.annotations[alb.ingress.kubernetes.io/actions.web-root]']}
+    expect:
+      allowed: false
+      findings:
+        - {rule: alb/aws-limits, path: 'metadata.annotations[alb.ingress.kubernetes.io/actions.web-root]'}
+      fields: ['metadata.annotations[alb.ingress.kubernetes.io/actions.web-root]']
 
   - name: a header value is never quoted
     object: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/conditions.web-root: '[{"field":"http-header","httpHeaderConfig":{"values":"hunter2"}}]'}}}}
-    expect: {allowed: false, fields: ['metadata.annotations[alb.ingress.kubernetes.io/conditions.web-root]'], omits: [hunter2]}
+    expect:
+      allowed: false
+      findings:
+        - {rule: alb/decoding, path: 'metadata.annotations[alb.ingress.kubernetes.io/conditions.web-root]'}
+      fields: ['metadata.annotations[alb.ingress.kubernetes.io/conditions.web-root]']
+      omits: [hunter2]
 
   - name: a new host makes old conditions a new fault
     operation: UPDATE
     object: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/conditions.web-root: '[{"field":"host-header","hostHeaderConfig":{"regexValues":["a.*"]}}]'}}}}
     oldObject: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/conditions.web-root: '[{"field":"host-header","hostHeaderConfig":{"regexValues":["a.*"]}}]'}}, spec: {rules: null, defaultBackend: {service: {name: web-root, port: {number: 80}}}}}}
-    expect: {allowed: false, fields: ['metadata.annotations[alb.ingress.kubernetes.io/conditions.web-root]']}
+    expect:
+      allowed: false
+      findings:
+        - {rule: alb/mixed-match, path: 'metadata.annotations[alb.ingress.kubernetes.io/conditions.web-root]'}
+      fields: ['metadata.annotations[alb.ingress.kubernetes.io/conditions.web-root]']
 
   - name: a fault under another class is new
     operation: UPDATE
     object: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/actions.web-root: '{'}}}}
     oldObject: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/actions.web-root: '{'}}, spec: {ingressClassName: nginx}}}
-    expect: {allowed: false, fields: ['metadata.annotations[alb.ingress.kubernetes.io/actions.web-root]']}
+    expect:
+      allowed: false
+      findings:
+        - {rule: alb/decoding, path: 'metadata.annotations[alb.ingress.kubernetes.io/actions.web-root]'}
+      fields: ['metadata.annotations[alb.ingress.kubernetes.io/actions.web-root]']
 
   - name: an old resource backend warns
     operation: UPDATE
     object: {base: edge, with: {spec: {defaultBackend: {resource: {kind: Bucket, name: assets}}}}}
     oldObject: {base: edge, with: {spec: {defaultBackend: {resource: {kind: Bucket, name: assets}}}}}
-    expect: {allowed: true, warns: true}
+    expect:
+      allowed: true
+      findings:
+        - {rule: alb/backend-service, path: spec.defaultBackend}
+      warns: true
 
   - name: another resource backend is new
     operation: UPDATE
     object: {base: edge, with: {spec: {defaultBackend: {resource: {kind: Bucket, name: media}}}}}
     oldObject: {base: edge, with: {spec: {defaultBackend: {resource: {kind: Bucket, name: assets}}}}}
-    expect: {allowed: false, fields: [spec.defaultBackend]}
+    expect:
+      allowed: false
+      findings:
+        - {rule: alb/backend-service, path: spec.defaultBackend}
+      fields: [spec.defaultBackend]
 
   - name: dropping an action is a new fault
     operation: UPDATE
     settings: {onMissingAction: deny}
     object: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/actions.web-root: null}}}}
     oldObject: {base: edge}
-    expect: {allowed: false, fields: ['spec.rules[0].http.paths[0].backend']}
+    expect:
+      allowed: false
+      findings:
+        - {rule: alb/missing-action, path: 'spec.rules[0].http.paths[0].backend'}
+      fields: ['spec.rules[0].http.paths[0].backend']
 
   - name: an action that was already missing warns
     operation: UPDATE
     settings: {onMissingAction: deny}
     object: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/actions.web-root: null}}}}
     oldObject: {base: edge, with: {metadata: {annotations: {alb.ingress.kubernetes.io/actions.web-root: null}}}}
-    expect: {allowed: true, warns: true}
+    expect:
+      allowed: true
+      findings:
+        - {rule: alb/missing-action, path: 'spec.rules[0].http.paths[0].backend'}
+      warns: true
 
   - name: an old malformed record warns
     operation: UPDATE
     object: {base: edge, with: {metadata: {annotations: {rollouts.argoproj.io/managed-alb-annotations: 'null'}}}}
     oldObject: {base: edge, with: {metadata: {annotations: {rollouts.argoproj.io/managed-alb-annotations: 'null'}}}}
-    expect: {allowed: true, warns: true}
+    expect:
+      allowed: true
+      findings:
+        - {rule: alb/record, path: 'metadata.annotations[rollouts.argoproj.io/managed-alb-annotations]'}
+      warns: true
 
   - name: a key twice under one Rollout is not shared
     object: {base: edge, with: {metadata: {annotations: {rollouts.argoproj.io/managed-alb-annotations: '{"a":["k","k",null],"b":[null]}'}}}}

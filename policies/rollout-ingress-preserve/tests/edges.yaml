@@ -132,6 +132,8 @@ cases:
     cluster: [{base: web}]
     expect:
       allowed: true
+      findings:
+        - {rule: argo/preserved, path: metadata}
       hostCalls: 1
       patch: {metadata: {annotations: {alb.ingress.kubernetes.io/actions.web-root: '{"Type":"forward","ForwardConfig":{"TargetGroups":[{"ServiceName":"web-canary","ServicePort":"80","Weight":20},{"ServiceName":"web-stable","ServicePort":"80","Weight":80}]}}', rollouts.argoproj.io/managed-alb-annotations: '{"cart":["k"],"new":null,"web":["alb.ingress.kubernetes.io/actions.web-root"]}'}}}
 
@@ -148,6 +150,8 @@ cases:
     cluster: [{base: web}]
     expect:
       allowed: true
+      findings:
+        - {rule: argo/preserved, path: metadata}
       patch: {metadata: {annotations: {rollouts.argoproj.io/managed-alb-annotations: '{"web":["alb.ingress.kubernetes.io/actions.web-root"]}'}}}
 
   - name: the new object cannot claim
@@ -170,7 +174,12 @@ cases:
       "r96":[], "r97":[], "r98":[], "r99":[], "r100":[], "r101":[], "r102":[], "r103":[], "r104":[], "r105":[], "r106":[], "r107":[], "r108":[], "r109":[], "r110":[], "r111":[],
       "r112":[], "r113":[], "r114":[], "r115":[], "r116":[], "r117":[], "r118":[], "r119":[], "r120":[], "r121":[], "r122":[], "r123":[], "r124":[], "r125":[], "r126":[], "r127":[],
       "r128":[], "r129":[]}'}}}}
-    expect: {allowed: true, warns: true, hostCalls: 128}
+    expect:
+      allowed: true
+      findings:
+        - {rule: common/not-checked, path: 'metadata.annotations[rollouts.argoproj.io/managed-alb-annotations]'}
+      warns: true
+      hostCalls: 128
 
   - name: migration keeps the pieces of Rollouts that are gone
     operation: UPDATE
@@ -180,6 +189,8 @@ cases:
     cluster: [{base: web}]
     expect:
       allowed: true
+      findings:
+        - {rule: argo/preserved, path: metadata}
       hostCalls: 2
       patch: {metadata: {annotations: {rollouts.argoproj.io/managed-alb-annotations: '{"web":["alb.ingress.kubernetes.io/actions.web-root"]}', rollouts.argoproj.io/managed-alb-actions: 'cart:k'}}}
 
@@ -210,7 +221,13 @@ cases:
     object: {base: canary, with: {metadata: {labels: {team: ops}}}}
     oldObject: {base: canary}
     cluster: [{base: nginx}]
-    expect: {allowed: true, warns: true, patch: {metadata: {labels: null}}, hostCalls: 1}
+    expect:
+      allowed: true
+      findings:
+        - {rule: argo/preserved, path: metadata}
+      warns: true
+      patch: {metadata: {labels: null}}
+      hostCalls: 1
 
   - name: no parts
     settings: {parts: []}

@@ -123,16 +123,40 @@ cases:
 
   - name: misused fields are not looked up
     object: {base: nginx, with: {spec: {strategy: {canary: {trafficRouting: {nginx: {stableIngresses: [inner]}}}}}}}
-    expect: {allowed: false, fields: [spec.strategy.canary.trafficRouting.nginx], hostCalls: 0}
+    expect:
+      allowed: false
+      findings:
+        - {rule: argo/ingress-fields, path: spec.strategy.canary.trafficRouting.nginx}
+      fields: [spec.strategy.canary.trafficRouting.nginx]
+      hostCalls: 0
 
   - name: a wrong type is reported without its value
     object: {base: nginx, with: {spec: {strategy: {canary: {steps: [{setWeight: hunter2}]}}}}}
-    expect: {allowed: false, fields: ['spec.strategy.canary.steps[0].setWeight'], omits: [hunter2], hostCalls: 0}
+    cluster: [{base: public}]
+    expect:
+      allowed: false
+      findings:
+        - {rule: common/wrong-type, path: 'spec.strategy.canary.steps[0].setWeight'}
+      fields: ['spec.strategy.canary.steps[0].setWeight']
+      omits: [hunter2]
+
+  - name: unreadable steps silence only the rules about steps
+    object: {base: nginx, with: {spec: {strategy: {canary: {canaryService: null, steps: [{setWeight: x}, {setWeight: 101}]}}}}}
+    expect:
+      allowed: false
+      findings:
+        - {rule: common/wrong-type, path: 'spec.strategy.canary.steps[0].setWeight'}
+        - {rule: argo/services, path: spec.strategy.canary.canaryService}
+        - {rule: argo/ingress-exists, path: spec.strategy.canary.trafficRouting.nginx.stableIngress}
 
   - name: an empty plugins map is no router
     object: {base: alb, with: {spec: {strategy: {canary: {trafficRouting: {maxTrafficWeight: 50, plugins: {}}}}}}}
     cluster: [{base: edge}]
-    expect: {allowed: false, fields: [spec.strategy.canary.trafficRouting.maxTrafficWeight]}
+    expect:
+      allowed: false
+      findings:
+        - {rule: argo/max-traffic-weight, path: spec.strategy.canary.trafficRouting.maxTrafficWeight}
+      fields: [spec.strategy.canary.trafficRouting.maxTrafficWeight]
 
   - name: an empty smi block is a router
     object: {base: nginx, with: {spec: {strategy: {canary: {trafficRouting: {smi: {}}, steps: [{experiment: {templates: [{name: a, weight: 5}]}}]}}}}}
@@ -160,18 +184,35 @@ cases:
   - name: a route named like a rival's action, with the Ingress missing
     object: {base: alb, with: {spec: {strategy: {canary: {trafficRouting: {alb: {rootService: own}, managedRoutes: [{name: web-root}]}}}}}}
     cluster: [{base: alb, with: {metadata: {name: cart}}}]
-    expect: {allowed: false, fields: [spec.strategy.canary.trafficRouting.alb.ingress], mentions: [cart, alb.ingress.kubernetes.io/actions.web-root]}
+    expect:
+      allowed: false
+      findings:
+        - {rule: argo/rival-action, path: spec.strategy.canary.trafficRouting.alb.ingress}
+        - {rule: argo/ingress-exists, path: spec.strategy.canary.trafficRouting.alb.ingress}
+      fields: [spec.strategy.canary.trafficRouting.alb.ingress]
+      mentions: [cart, alb.ingress.kubernetes.io/actions.web-root]
 
   - name: a record of null
     object: {base: alb}
     cluster: [{base: edge, with: {metadata: {annotations: {rollouts.argoproj.io/managed-alb-annotations: 'null'}}}}]
-    expect: {allowed: false, fields: [spec.strategy.canary.trafficRouting.alb.ingress]}
+    expect:
+      allowed: false
+      findings:
+        - {rule: argo/ingress-record, path: spec.strategy.canary.trafficRouting.alb.ingress}
+      fields: [spec.strategy.canary.trafficRouting.alb.ingress]
 
   - name: adding an empty object is a change
     operation: UPDATE
     object: {base: nginx, with: {spec: {strategy: {canary: {pingPong: {}}}}}}
     oldObject: {base: nginx}
-    expect: {allowed: false, fields: [spec.strategy.canary.pingPong.pingService]}
+    expect:
+      allowed: false
+      findings:
+        - {rule: argo/ping-pong, path: spec.strategy.canary.pingPong.pingService}
+        - {rule: argo/ping-pong, path: spec.strategy.canary.pingPong.pongService}
+        - {rule: argo/ping-pong, path: spec.strategy.canary.trafficRouting.alb}
+        - {rule: argo/ingress-exists, path: spec.strategy.canary.trafficRouting.nginx.stableIngress}
+      fields: [spec.strategy.canary.pingPong.pingService]
 
   - name: versions compare as numbers
     settings: {kubernetesVersion: '1.100'}
@@ -186,14 +227,27 @@ cases:
   - name: ping-pong does not stand in for the services of a second router
     checked: argo-rollouts v1.9.1
     object: {base: alb, with: {spec: {strategy: {canary: {stableService: null, canaryService: null, pingPong: {pingService: ping, pongService: pong}, trafficRouting: {alb: {rootService: web-root}, smi: {}}}}}}}
-    expect: {allowed: false, fields: [spec.strategy.canary.stableService, spec.strategy.canary.canaryService], onlyFields: true}
+    expect:
+      allowed: false
+      findings:
+        - {rule: argo/services, path: spec.strategy.canary.stableService}
+        - {rule: argo/services, path: spec.strategy.canary.canaryService}
+        - {rule: argo/ingress-exists, path: spec.strategy.canary.trafficRouting.alb.ingress}
+      fields: [spec.strategy.canary.stableService, spec.strategy.canary.canaryService]
+      onlyFields: true
 
   - name: cleaning up managed routes crashes on an ALB Ingress without annotations
     checked: argo-rollouts v1.9.1
     deviation: Only a warning, since applying a file usually adds one.
     object: {base: alb, with: {spec: {strategy: {canary: {trafficRouting: {managedRoutes: [{name: preview}]}}}}}}
     cluster: [{base: edge, with: {metadata: {annotations: null}}}]
-    expect: {allowed: true, warns: true, fields: [spec.strategy.canary.trafficRouting.alb.ingress], mentions: [no annotations]}
+    expect:
+      allowed: true
+      findings:
+        - {rule: argo/controller-crash, path: spec.strategy.canary.trafficRouting.alb.ingress}
+      warns: true
+      fields: [spec.strategy.canary.trafficRouting.alb.ingress]
+      mentions: [no annotations]
 
   - name: weights alone need no annotations
     checked: argo-rollouts v1.9.1
@@ -209,6 +263,9 @@ cases:
     cluster: [{base: public}]
     expect:
       allowed: false
+      findings:
+        - {rule: argo/derived-names, path: 'spec.strategy.canary.trafficRouting.nginx.additionalIngressAnnotations[example.com/team]'}
+        - {rule: argo/derived-names, path: 'spec.strategy.canary.trafficRouting.nginx.canaryIngressAnnotations[two words]'}
       onlyFields: true
       fields:
         - spec.strategy.canary.trafficRouting.nginx.additionalIngressAnnotations[example.com/team]
