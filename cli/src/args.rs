@@ -55,6 +55,9 @@ pub(crate) struct MutateArgs {
     /// Print only what changes, as a unified diff
     #[arg(long)]
     pub(crate) diff: bool,
+    /// Print only what changes, as JSON Patch
+    #[arg(long, value_enum, value_name = "FORM", conflicts_with = "diff")]
+    pub(crate) patch: Option<PatchForm>,
     #[command(flatten)]
     pub(crate) run: RunArgs,
 }
@@ -80,6 +83,16 @@ pub(crate) enum Format {
     Sarif,
     Junit,
     Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum PatchForm {
+    /// The patch of the one object that changes, for `kubectl patch --type json`
+    Json,
+    /// A line of JSON for each object that changes, with its name and its patch
+    Lines,
+    /// The `patches` field of a kustomization
+    Kustomize,
 }
 
 /// What `check` and `mutate` share.

@@ -1,12 +1,25 @@
 //! The `tidegate` command: the cluster's answer to a set of manifests, with no cluster.
 //!
-//! `input` turns paths into objects, `offline` plays the API server, and `report` says what it found.
+//! A run passes through five stages. Each imports only those before it, which a test checks.
+//!
+//! | Stage | Job |
+//! | --- | --- |
+//! | `sources` | Finds the files and the folders to render, today and in Git, and gets their text |
+//! | `objects` | Reads Kubernetes objects from that text, and pairs each with its old version |
+//! | `judgement` | Plays the API server: runs the policies, and answers their lookups |
+//! | `findings` | Places each finding in its file, and decides whether it counts |
+//! | `report` | Sums the run up as an exit code, and writes it in each format |
+//!
+//! `args` and `common` lie below all of them, and `commands` joins them.
 
 mod args;
 mod commands;
-mod input;
-mod offline;
+mod common;
+mod findings;
+mod judgement;
+mod objects;
 mod report;
+mod sources;
 
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;

@@ -5,10 +5,13 @@ use std::io::Write;
 
 use anyhow::Result;
 
+use super::run::Run;
 use crate::args::CheckArgs;
-use crate::input::Object;
-use crate::offline::{Outcome, Phase, Run};
-use crate::report::{Exit, Located, Notice, NoticeKind, Report, Waivers};
+use crate::common::{Notice, NoticeKind};
+use crate::findings::{CheckedObject, Waivers};
+use crate::judgement::{Outcome, Phase};
+use crate::objects::Object;
+use crate::report::{Exit, Report};
 
 /// Kinds that a reader could take to be covered, because they hold or make objects that are.
 const RELATED_KINDS: &[(&str, &[&str])] = &[
@@ -20,27 +23,39 @@ const RELATED_KINDS: &[(&str, &[&str])] = &[
     ("helm.toolkit.fluxcd.io", &["HelmRelease"]),
 ];
 
+/// What the report needs to know of one object.
+enum Conclusion<'r> {
+    Checked { checked: CheckedObject<'r>, waiver_faults: Vec<Notice> },
+    Unchanged,
+    Unmatched(&'r Object),
+}
+
 pub(super) fn run(args: &CheckArgs, out: &mut dyn Write) -> Result<Exit> {
     let waivers = Waivers::load(args.waivers.as_deref())?;
     let mut notices = Vec::new();
-    let run = Run::load(&args.run, &mut notices)?;
-    let outcomes = run.admit(Phase::Validating, args.changed_only, &mut notices, |object, outcome| {
-        let Outcome::Admitted(admitted) = outcome else { return Ok((object, Err(outcome))) };
-        let mut findings = Located::all(object, &admitted)?;
-        let notices = waivers.apply(object, &mut findings)?;
-        Ok((object, Ok((findings, notices))))
+    let mut run = Run::load(&args.run, &mut notices)?;
+    run.judge.changed_only = args.changed_only;
+    let conclusions = run.judge.admit(&run.input, Phase::Validating, &mut notices, |object, outcome| {
+        Ok(match outcome {
+            Outcome::Admitted(admitted) => {
+                let mut checked = CheckedObject::new(object, admitted)?;
+                Conclusion::Checked { waiver_faults: waivers.apply(&mut checked)?, checked }
+            }
+            Outcome::Unchanged => Conclusion::Unchanged,
+            Outcome::Unmatched => Conclusion::Unmatched(object),
+        })
     })?;
 
     let mut report = Report { notices, is_strict: args.strict, ..Report::default() };
     let mut unmatched = Vec::new();
-    for (object, outcome) in outcomes {
-        match outcome {
-            Ok((findings, notices)) => {
-                report.checked.push((object, findings));
-                report.notices.extend(notices);
+    for conclusion in conclusions {
+        match conclusion {
+            Conclusion::Checked { checked, waiver_faults } => {
+                report.checked.push(checked);
+                report.notices.extend(waiver_faults);
             }
-            Err(Outcome::Unchanged) => report.counts.unchanged += 1,
-            Err(_) => unmatched.push(object),
+            Conclusion::Unchanged => report.counts.unchanged += 1,
+            Conclusion::Unmatched(object) => unmatched.push(object),
         }
     }
     report.counts.unmatched = unmatched.len();

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::{Result, bail};
 use tidegate_catalog::Entry;
+use tidegate_rules::RuleDoc;
 use tidegate_rules::settings::nearest;
 
 pub(super) fn list(out: &mut dyn Write) -> Result<()> {
@@ -31,9 +32,23 @@ pub(super) fn explain(name: &str, out: &mut dyn Write) -> Result<()> {
             nearest(name, known).unwrap_or_default()
         );
     };
-    writeln!(out, "{}\n\n{}\n\nReported by:", rule.id, rule.summary)?;
+    writeln!(out, "{}\n\n{}\n", rule.id, rule.summary)?;
+    if let Some(doc) = policies.iter().flat_map(Entry::docs).find(|doc| doc.rule == rule) {
+        write_reason_and_example(&doc, out)?;
+    }
+    writeln!(out, "Reported by:")?;
     for policy in policies.iter().filter(|policy| policy.rules().any(|own| own == rule)) {
         writeln!(out, "  {}: {}", policy.name, policy.description())?;
     }
     Ok(writeln!(out, "\n`tidegate explain POLICY` has the settings, and the differences from upstream.")?)
+}
+
+fn write_reason_and_example(doc: &RuleDoc, out: &mut dyn Write) -> Result<()> {
+    writeln!(out, "{}\n", doc.reason)?;
+    if !doc.example.is_empty() {
+        writeln!(out, "A bad example (-) and its repair (+), with only the fields that matter:\n")?;
+        doc.example.lines().try_for_each(|line| writeln!(out, "  {line}"))?;
+        writeln!(out)?;
+    }
+    Ok(())
 }

@@ -1,9 +1,10 @@
-//! One module per subcommand.
+//! The subcommands, which join the stages.
 
 mod check;
 mod explain;
 mod mutate;
 mod request;
+mod run;
 
 use std::io::Write;
 

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 use tidegate_catalog::admission;
 
 use crate::args::{Reading, RequestArgs};
-use crate::input::{Identity, Manifests};
+use crate::objects::{Identity, Manifests};
 use crate::report::Exit;
+use crate::sources::File;
 
 pub(super) fn run(args: &RequestArgs, out: &mut dyn Write) -> Result<Exit> {
     let (id, object) = only_object(&args.manifest, &args.reading)?;
@@ -24,7 +25,8 @@ pub(super) fn run(args: &RequestArgs, out: &mut dyn Write) -> Result<Exit> {
 
 /// A file's object, with the namespace that the API server would give it.
 fn only_object(path: &Path, reading: &Reading) -> Result<(Identity, Value)> {
-    let Manifests { objects, notices, .. } = Manifests::of_file(path, true, reading);
+    let Manifests { objects, notices, .. } =
+        Manifests::of_file(&File { path: path.to_owned(), is_named: true }, reading);
     if let Some(notice) = notices.first() {
         bail!("{}", notice.described());
     }

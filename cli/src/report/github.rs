@@ -7,10 +7,12 @@ use tidegate_rules::Severity;
 use tidegate_rules::finding::Printable;
 use tidegate_yaml::Position;
 
-use super::{NoticeKind, Report, text};
+use super::summary::Report;
+use super::text;
+use crate::common::NoticeKind;
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
-    for found in report.findings().chain(report.not_checked().into_iter().map(|(found, _)| found)) {
+    for found in report.findings().chain(report.not_checked().into_iter().map(|repeated| repeated.first)) {
         let place = (Some(&*found.object.source.path), Some(found.position_in_file()));
         command(found.finding.severity, found.finding.rule.id, place, &found.sentence(), out)?;
     }
@@ -38,7 +40,7 @@ fn command(
         Severity::Note => "notice",
     };
     let file = file.map(|file| {
-        format!("file={},", data(&file.to_string_lossy()).replace(':', "%3A").replace(',', "%2C"))
+        format!("file={},", escaped(&file.to_string_lossy()).replace(':', "%3A").replace(',', "%2C"))
     });
     let position = position.map(|Position { line, column }| format!("line={line},col={column},"));
     writeln!(
@@ -46,11 +48,11 @@ fn command(
         "::{name} {}{}title={title}::{}",
         file.unwrap_or_default(),
         position.unwrap_or_default(),
-        data(message)
+        escaped(message)
     )
 }
 
 /// With no line break left in it, a user's text cannot start a command of its own.
-fn data(text: &str) -> String {
+fn escaped(text: &str) -> String {
     Printable(text).to_string().replace('%', "%25")
 }

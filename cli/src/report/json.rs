@@ -1,13 +1,17 @@
-//! The report for programs. A field that is here stays.
+//! The report for programs. Fields may be added, but never removed or renamed.
 
 use serde_json::{Value, json};
 use tidegate_rules::Severity;
 
-use super::{Located, Notice, Report, severity_word};
+use super::summary::{Repeated, Report, severity_word};
+use crate::common::Notice;
+use crate::findings::PlacedFinding;
 
 pub(super) fn report(report: &Report) -> Value {
-    let not_checked =
-        report.not_checked().into_iter().map(|(found, count)| with(finding(found), "count", json!(count)));
+    let not_checked = report
+        .not_checked()
+        .into_iter()
+        .map(|Repeated { first, count }| with(finding(first), "count", json!(count)));
     let waived = report.waived().map(|found| with(finding(found), "reason", json!(found.waiver)));
     let totals = [
         ("checked", report.checked.len()),
@@ -28,7 +32,7 @@ fn with(mut object: Value, key: &str, value: Value) -> Value {
     object
 }
 
-fn finding(Located { policy, finding, object, position, .. }: &Located) -> Value {
+fn finding(PlacedFinding { policy, finding, object, position, .. }: &PlacedFinding) -> Value {
     json!({
         "policy": policy,
         "rule": finding.rule.id,

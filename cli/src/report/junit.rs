@@ -4,14 +4,15 @@ use std::io::{Result, Write};
 
 use tidegate_rules::finding::Printable;
 
-use super::{Located, Report};
+use super::summary::Report;
+use crate::findings::{CheckedObject, PlacedFinding};
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     let (errors, notes): (Vec<_>, Vec<_>) = report.notices.iter().partition(|notice| report.fails(notice));
     let failures = report
         .checked
         .iter()
-        .filter(|(_, findings)| findings.iter().any(|found| report.rejects(found)))
+        .filter(|checked| checked.findings.iter().any(|found| report.rejects(found)))
         .count();
     let totals = format!(
         r#"name="tidegate" tests="{}" failures="{failures}" errors="{}""#,
@@ -22,7 +23,7 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         out,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {totals}>\n  <testsuite {totals}>"
     )?;
-    for (object, findings) in &report.checked {
+    for CheckedObject { object, findings } in &report.checked {
         let (file, name) = (escaped(&object.source.path.to_string_lossy()), escaped(&object.id.to_string()));
         writeln!(out, r#"    <testcase classname="{file}" name="{name}" file="{file}">"#)?;
         let (rejections, others): (Vec<_>, Vec<_>) =
@@ -52,8 +53,8 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     writeln!(out, "    <system-out>{}</system-out>\n  </testsuite>\n</testsuites>", notes.join("\n"))
 }
 
-fn lines(findings: &[&Located]) -> String {
-    let line = |found: &&Located| {
+fn lines(findings: &[&PlacedFinding]) -> String {
+    let line = |found: &&PlacedFinding| {
         escaped(&format!("line {}: [{}] {}", found.position.line, found.finding.rule.id, found.finding))
     };
     findings.iter().map(line).collect::<Vec<_>>().join("\n")

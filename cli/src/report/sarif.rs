@@ -7,7 +7,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use tidegate_yaml::Position;
 
-use super::{Exit, Located, NoticeKind, Report, severity_word};
+use super::summary::{Exit, Report, severity_word};
+use crate::common::NoticeKind;
+use crate::findings::PlacedFinding;
 
 const NOT_IN_A_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -28,7 +30,7 @@ pub(super) fn log(report: &Report) -> Value {
     let not_checked = report
         .not_checked()
         .into_iter()
-        .map(|(found, _)| json!({"level": "note", "message": message(&found.sentence())}));
+        .map(|repeated| json!({"level": "note", "message": message(&repeated.first.sentence())}));
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -53,7 +55,7 @@ fn message(text: &str) -> Value {
     json!({"text": text.replace("](", "\\](")})
 }
 
-fn result(found: &Located) -> Value {
+fn result(found: &PlacedFinding) -> Value {
     let Position { line, column } = found.position_in_file();
     json!({
         "ruleId": found.finding.rule.id,

@@ -1,31 +1,86 @@
-//! The source line of a finding, without anything that may be a secret.
+//! Draws a finding with its source line.
 
+use std::ops::Range;
+
+use annotate_snippets::renderer::DEFAULT_LINE_NUM_STYLE;
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use anstyle::Style;
+use tidegate_rules::Severity;
 use tidegate_rules::finding::Printable;
 
-use super::Located;
+use super::secrets::may_hold_a_secret;
+use crate::findings::PlacedFinding;
 
 /// A longer line is minified or generated, and no help to read.
 const MAX_LINE_BYTES: usize = 200;
-/// Words on a line that may hold a credential outside a Secret, such as a bootstrap token.
-const SENSITIVE_WORDS: &[&str] = &["token", "passw", "secret", "content", "authorization"];
+/// Wide enough for the longest line with every byte escaped, so that the renderer cuts nothing.
+const WIDTH: usize = MAX_LINE_BYTES * 10;
 
-/// The line, and the number of characters before the finding's column.
-pub(super) fn snippet(found: &Located) -> Option<(String, usize)> {
-    let line = found.object.source.line(found.position.line).filter(|line| line.len() <= MAX_LINE_BYTES)?;
-    let indent = found.position.column.saturating_sub(1).min(line.len());
-    if may_hold_a_secret(line, found) {
-        let key = found.key.as_deref().map(|key| format!("{}: ", Printable(key))).unwrap_or_default();
-        return Some((format!("{:indent$}{key}<hidden>", ""), indent));
-    }
-    Some((Printable(&line.replace('\t', " ")).to_string(), indent))
+/// A source line that is safe to show.
+struct ShownLine {
+    text: String,
+    /// The bytes of `text` to underline.
+    underlined: Range<usize>,
 }
 
-fn may_hold_a_secret(line: &str, found: &Located) -> bool {
-    let is_distribution = found.object.id.kind == "ResourceDistribution";
-    // In flow style a line holds more than the field, perhaps even another object.
-    let shares_the_line = line.contains(['{', '[', ',']) && (is_distribution || found.object.is_near_secrets);
-    let lower_case = line.to_ascii_lowercase();
-    (is_distribution && !found.finding.path.starts_with("spec.targets"))
-        || shares_the_line
-        || SENSITIVE_WORDS.iter().any(|word| lower_case.contains(word))
+/// `place` says where the finding is. All text is escaped here, because the renderer passes some
+/// control characters on.
+pub(super) fn draw(found: &PlacedFinding, place: &str, has_colour: bool) -> String {
+    let PlacedFinding { policy, finding, object, position, .. } = found;
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let snippet = shown_line(found).map(|ShownLine { text, underlined }| {
+        Snippet::source(text).line_start(position.line).annotation(AnnotationKind::Primary.span(underlined))
+    });
+    let subject = format!("{}, {} ({policy})", object.id, finding.path);
+    let gutter = if snippet.is_some() { position.line.to_string().len() } else { 0 };
+    let title = Group::with_title(level.clone().primary_title(escaped(&finding.message)).id(finding.rule.id));
+    let body = Group::with_level(level)
+        .elements(snippet)
+        .element(Level::NOTE.no_name().message(escaped(&subject)))
+        .element(Level::HELP.with_name("fix").message(escaped(&finding.help)));
+    let (renderer, arrow) = if has_colour {
+        (Renderer::styled(), DEFAULT_LINE_NUM_STYLE)
+    } else {
+        (Renderer::plain(), Style::new())
+    };
+    let renderer = renderer.term_width(WIDTH);
+    let [title, body] = [title, body].map(|group| renderer.render(&[group]));
+    // The renderer would count the column in the escaped line, and could add no remark to the place.
+    format!("{title}\n{:gutter$}{arrow}-->{arrow:#} {}\n{body}", "", escaped(place))
+}
+
+fn shown_line(found: &PlacedFinding) -> Option<ShownLine> {
+    let line = found.object.source.line(found.position.line).filter(|line| line.len() <= MAX_LINE_BYTES)?;
+    let characters_before = found.position.column.saturating_sub(1);
+    if may_hold_a_secret(line, found) {
+        let indent = " ".repeat(characters_before.min(line.len()));
+        return Some(match &found.key {
+            Some(key) => ShownLine::new(&indent, key, ": <hidden>"),
+            None => ShownLine::new(&indent, "<hidden>", ""),
+        });
+    }
+    let line = line.replace('\t', " ");
+    let start = line.char_indices().nth(characters_before).map_or(line.len(), |(start, _)| start);
+    let (before, rest) = line.split_at_checked(start)?;
+    // A list item has no key, and quotes or `--var` can move one. Then only the start is marked.
+    let key = found.key.as_deref().filter(|key| rest.starts_with(key)).unwrap_or_default();
+    Some(ShownLine::new(before, key, rest.strip_prefix(key)?))
+}
+
+impl ShownLine {
+    fn new(before: &str, underlined: &str, after: &str) -> Self {
+        let [before, underlined, after] = [before, underlined, after].map(escaped);
+        Self {
+            underlined: before.len()..before.len() + underlined.len(),
+            text: [before, underlined, after].concat(),
+        }
+    }
+}
+
+fn escaped(text: &str) -> String {
+    Printable(text).to_string()
 }

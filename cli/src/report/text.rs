@@ -9,8 +9,10 @@ use tidegate_rules::Severity;
 use tidegate_rules::finding::Printable;
 use tidegate_yaml::Position;
 
-use super::snippet::snippet;
-use super::{Located, NoticeKind, Report, fold, severity_word};
+use super::snippet;
+use super::summary::{Repeated, Report, fold_repeats, severity_word};
+use crate::common::NoticeKind;
+use crate::findings::PlacedFinding;
 
 /// Beyond this many of one sort, the rest are only counted, unless the run is verbose.
 const SHOWN_OF_A_SORT: usize = 3;
@@ -41,16 +43,18 @@ pub(super) fn write_details(
     let of = |severity| report.findings().filter(move |found| found.finding.severity == severity);
 
     let warnings = if is_verbose {
-        of(Severity::Warning).map(|found| (found, 1)).collect()
+        of(Severity::Warning).map(|first| Repeated { first, count: 1 }).collect()
     } else {
-        fold(of(Severity::Warning))
+        fold_repeats(of(Severity::Warning))
     };
     let mut by_rule: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    warnings.into_iter().for_each(|folded| by_rule.entry(folded.0.finding.rule.id).or_default().push(folded));
+    warnings
+        .into_iter()
+        .for_each(|folded| by_rule.entry(folded.first.finding.rule.id).or_default().push(folded));
     for (rule, warnings) in by_rule {
-        warnings.iter().take(limit).try_for_each(|(found, count)| printer.finding(found, *count))?;
+        warnings.iter().take(limit).try_for_each(|folded| printer.finding(folded.first, folded.count))?;
         printer.more(
-            warnings.iter().skip(limit).map(|(_, count)| count).sum(),
+            warnings.iter().skip(limit).map(|folded| folded.count).sum(),
             &format!("warnings of {rule}"),
         )?;
     }
@@ -65,12 +69,12 @@ pub(super) fn write_details(
         )?;
     }
     let not_checked = report.not_checked();
-    for (found, count) in not_checked.iter().take(limit) {
-        let Located { finding, .. } = found;
+    for Repeated { first, count } in not_checked.iter().take(limit) {
+        let finding = &first.finding;
         printer.line(
             "not checked",
             Severity::Note,
-            &format!("{}{}: {}; {}", place(found), elsewhere(*count), finding.message, finding.help),
+            &format!("{}{}: {}; {}", place(first), elsewhere(*count), finding.message, finding.help),
         )?;
     }
     printer.more(not_checked.len().saturating_sub(limit), "questions that were not checked")?;
@@ -100,27 +104,9 @@ impl Printer<'_> {
         }
     }
 
-    fn finding(&mut self, found: &Located, count: usize) -> Result<()> {
-        let Located { finding, object, position, .. } = found;
-        let (style, margin) = (self.style(finding.severity), self.style(Severity::Note));
-        self.line(
-            &format!("{}[{}]", severity_word(finding.severity), finding.rule.id),
-            finding.severity,
-            &finding.message,
-        )?;
-        let width = position.line.to_string().len();
-        let gap = " ".repeat(width);
-        writeln!(self.out, "{gap}{margin}-->{margin:#} {}{}", Printable(&place(found)), elsewhere(count))?;
-        if let Some((line, indent)) = snippet(found) {
-            writeln!(self.out, "{margin}{} |{margin:#} {line}", position.line)?;
-            writeln!(self.out, "{gap} {margin}|{margin:#} {:indent$}{style}^{style:#}", "")?;
-        }
-        writeln!(
-            self.out,
-            "{gap} {margin}={margin:#} {}",
-            Printable(&format!("{}, {} ({})", object.id, finding.path, found.policy))
-        )?;
-        writeln!(self.out, "{gap} {margin}={margin:#} fix: {}\n", Printable(&finding.help))
+    fn finding(&mut self, found: &PlacedFinding, count: usize) -> Result<()> {
+        let place = place(found) + &elsewhere(count);
+        writeln!(self.out, "{}\n", snippet::draw(found, &place, self.has_colour))
     }
 
     /// Failures come last, and none is left out.
@@ -147,7 +133,7 @@ impl Printer<'_> {
     }
 }
 
-fn place(found: &Located) -> String {
+fn place(found: &PlacedFinding) -> String {
     let (source, Position { line, column }) = (&found.object.source, found.position);
     format!(
         "{}:{line}:{column}{}",

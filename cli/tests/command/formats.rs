@@ -10,8 +10,10 @@ fn text_shows_the_place_the_line_the_rule_and_the_fix() {
     let expected = "\
 error[kubeadm/replicas]: stacked etcd needs an odd count, not 2
  --> a.yaml:5:3
+  |
 5 |   replicas: 2
-  |   ^
+  |   ^^^^^^^^
+  |
   = KubeadmControlPlane default/prod, spec.replicas (kubeadm-control-plane)
   = fix: use 1 or 3
 
@@ -93,4 +95,38 @@ fn no_format_shows_a_secret(
     );
     let ran = Repo::with(&[("a.yaml", &text)]).run(&format!("check -o {format}"));
     assert!(ran.code > 0 && !ran.out.contains("hunter2") && !ran.err.contains("hunter2"), "{}", ran.out);
+}
+
+#[rstest]
+#[case::a_target_is_shown(
+    "  targets:\n    includedNamespaces:\n      list:\n      - name: Shop\n",
+    "- name: Shop"
+)]
+#[case::the_resource_is_not("    data:\n      pin: hunter2!\n", "pin: <hidden>")]
+fn a_snippet_hides_the_secret_fields_of_its_kind(#[case] more: &str, #[case] shown: &str) {
+    let text = format!(
+        "apiVersion: apps.kruise.io/v1alpha1\nkind: ResourceDistribution\nmetadata: {{name: a}}\n\
+         spec:\n  resource:\n    apiVersion: v1\n    kind: Secret\n    metadata: {{name: a}}\n{more}"
+    );
+    let out = Repo::with(&[("a.yaml", &text)]).run("check").out;
+    assert!(out.contains(shown), "{out}");
+}
+
+#[rstest]
+#[case::escapes_move_the_mark(
+    "{a: \"\u{202e}\",\tpercent: 101}",
+    Some("|   - {a: \"\\u{202e}\", percent: 101}\n  |                     ^^^^^^^\n")
+)]
+#[case::wide_characters_too(
+    "{a: 日本, percent: 101}",
+    Some("|   - {a: 日本, percent: 101}\n  |               ^^^^^^^\n")
+)]
+#[case::a_long_line_is_left_out(&format!("{{a: {}, percent: 101}}", "x".repeat(200)), None)]
+fn a_snippet_marks_the_key(#[case] target: &str, #[case] expected: Option<&str>) {
+    let text = format!(
+        "apiVersion: serving.knative.dev/v1\nkind: Route\nmetadata: {{name: a}}\nspec:\n  traffic:\n  - {target}\n"
+    );
+    let out = Repo::with(&[("a.yaml", &text)]).run("check").out;
+    let is_right = expected.map_or_else(|| !out.contains("xxx"), |snippet| out.contains(snippet));
+    assert!(is_right && out.contains("--> a.yaml:6:"), "{out}");
 }

@@ -1,6 +1,9 @@
 //! Lookups that other manifests answer.
 
-use crate::repo::{Repo, deployed};
+use rstest::rstest;
+use serde_json::json;
+
+use crate::repo::{Repo, WEBHOOK_ON_NODES, deployed};
 
 const ROLLOUT: &str = "apiVersion: argoproj.io/v1alpha1
 kind: Rollout
@@ -84,4 +87,75 @@ fn can_i_is_reported_once_as_not_checked() {
     let checked = repo.check("a.yaml --policies policy.yaml --strict");
     checked.assert(0, &[]);
     checked.assert_one("notChecked", "permissions");
+}
+
+fn legacy_ingress(service: &str) -> String {
+    format!(
+        "apiVersion: networking.k8s.io/v1beta1\nkind: Ingress\nmetadata: {{name: public}}\n\
+         spec: {{rules: [{{http: {{paths: [{{backend: {{serviceName: {service}, servicePort: 80}}}}]}}}}]}}\n"
+    )
+}
+
+#[test]
+fn an_object_of_another_version_is_found_and_read_as_it_is_written() {
+    let check = |ingress: &str| Repo::with(&[("r.yaml", ROLLOUT), ("i.yaml", ingress)]).check("--strict");
+    check(&legacy_ingress("stable")).assert(0, &[]);
+    check(&legacy_ingress("other")).assert(1, &["r.yaml 9 32 argo/ingress-service"]);
+    let typed_list = legacy_ingress("stable")
+        .replace("Ingress\n", "IngressList\nitems:\n- ")
+        .replace("\nspec", "\n  spec");
+    check(&typed_list).assert(0, &[]);
+}
+
+#[test]
+fn an_object_of_another_group_is_not_found() {
+    let other_group = ingress("stable").replace("networking.k8s.io", "networking.internal.knative.dev");
+    Repo::with(&[("r.yaml", ROLLOUT), ("i.yaml", &other_group)])
+        .check("")
+        .assert_one("findings", "does not exist");
+}
+
+#[rstest]
+#[case::exact_in_the_same_folder("a/old.yaml", "a/new.yaml", 0)]
+#[case::exact_when_both_are_elsewhere("b/old.yaml", "c/new.yaml", 0)]
+#[case::but_not_from_another_environment("a/old.yaml", "b/new.yaml", 1)]
+fn of_two_versions_the_exact_one_wins(
+    #[case] wrong_legacy: &str,
+    #[case] right_exact: &str,
+    #[case] code: i32,
+) {
+    let files =
+        [("a/r.yaml", ROLLOUT), (wrong_legacy, &legacy_ingress("other")), (right_exact, &ingress("stable"))];
+    let checked = Repo::with(&files).check("--strict");
+    assert_eq!((checked.code, &checked.json["notChecked"]), (code, &json!([])));
+}
+
+/// A v1beta1 webhook fails open unless it says otherwise, and may take 30 seconds.
+#[rstest]
+#[case::current_fails_closed("v1", "timeoutSeconds: 5", 1)]
+#[case::legacy_fails_open("v1beta1", "timeoutSeconds: 5", 0)]
+#[case::legacy_says_otherwise("v1beta1", "timeoutSeconds: 5\n  failurePolicy: Fail", 1)]
+#[case::current_is_quick("v1", "failurePolicy: Ignore", 0)]
+#[case::legacy_is_slow("v1beta1", "failurePolicy: Ignore", 1)]
+fn a_listed_webhook_has_the_defaults_of_its_version(
+    #[case] version: &str,
+    #[case] fields: &str,
+    #[case] code: i32,
+) {
+    let shoot = |enabled| {
+        format!(
+            "{{apiVersion: core.gardener.cloud/v1beta1, kind: Shoot, metadata: {{name: a}}, spec: {{hibernation: {{enabled: {enabled}}}}}}}"
+        )
+    };
+    let repo = Repo::with(&[
+        ("new/a.yaml", &shoot(true)),
+        ("old/a.yaml", &shoot(false)),
+        (
+            "live.yaml",
+            &format!("{}  {fields}\n", WEBHOOK_ON_NODES.replace("/v1\n", &format!("/{version}\n"))),
+        ),
+        ("policy.yaml", &deployed("shoot-hibernation", "settings: {constraintSource: cluster}")),
+    ]);
+    let checked = repo.check("new --base old --context live.yaml --policies policy.yaml");
+    assert_eq!(checked.code, code, "{:#}", checked.json);
 }

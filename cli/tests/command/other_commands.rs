@@ -94,3 +94,13 @@ fn every_policy_is_listed_and_explained() {
 fn completions_know_the_flags() {
     assert!(Repo::with(&[]).run("completions bash").out.contains("--changed-only"));
 }
+
+#[test]
+fn a_rule_is_explained_with_its_reason_and_its_example() {
+    let policies = Entry::all().unwrap();
+    let doc = policies.iter().flat_map(Entry::docs).find(|doc| doc.rule.id == "common/wrong-type").unwrap();
+    let out = Repo::with(&[]).run("explain common/wrong-type").out;
+    assert!(out.contains(doc.rule.summary) && out.contains(&doc.reason), "{out}");
+    assert!(doc.example.lines().all(|line| out.contains(line)), "{out}");
+    assert!(out.contains("\n  -") && out.contains("\n  +"), "{out}");
+}

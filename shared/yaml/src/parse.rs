@@ -16,13 +16,16 @@ pub const MAX_DEPTH: usize = 100;
 pub const MAX_ALIASED_BYTES: usize = 8 << 20;
 
 const NODE_BYTES: usize = 16;
+/// The anchor id that the parser gives a node without an anchor.
+const NO_ANCHOR: usize = 0;
 
-pub(crate) fn chunk(chunk: Chunk) -> Result<Vec<Node>, Error> {
+/// The values in one document's text.
+pub(crate) fn values_in(chunk: Chunk) -> Result<Vec<Node>, Error> {
     let start = Position { line: chunk.first_line, column: 1 };
     if chunk.text.len() > MAX_DOCUMENT_BYTES {
         return Err(fault(start, format!("the document is larger than {} MiB", MAX_DOCUMENT_BYTES >> 20)));
     }
-    match json_values(chunk) {
+    match split_json_run(chunk) {
         Some(values) => {
             values.into_iter().map(documents).collect::<Result<Vec<_>, _>>().map(|nodes| nodes.concat())
         }
@@ -30,8 +33,9 @@ pub(crate) fn chunk(chunk: Chunk) -> Result<Vec<Node>, Error> {
     }
 }
 
-/// kubectl reads JSON objects that follow one another, as `jq` prints them. YAML has no such form.
-fn json_values(chunk: Chunk<'_>) -> Option<Vec<Chunk<'_>>> {
+/// kubectl reads JSON objects that follow one another, as `jq` prints them. YAML has no such form,
+/// so each becomes a chunk of its own. Returns `None` if the text is not JSON.
+fn split_json_run(chunk: Chunk<'_>) -> Option<Vec<Chunk<'_>>> {
     if !chunk.text.trim_start().starts_with('{') {
         return None;
     }
@@ -84,6 +88,7 @@ struct Builder<'t> {
     anchors: HashMap<usize, Anchored>,
     /// The size of the tree so far, in the measure of [`MAX_ALIASED_BYTES`].
     bytes: usize,
+    /// How much of that was copied for anchors and aliases.
     copied_bytes: usize,
 }
 
@@ -115,15 +120,15 @@ impl<'t> Builder<'t> {
             _ => return Err(fault(position, "expected a value")),
         };
         let node = Node { position, content };
-        if anchor != 0 {
+        if anchor != NO_ANCHOR {
             let bytes = self.bytes - bytes_before;
-            self.copy(bytes, position)?;
+            self.count_copy(bytes, position)?;
             self.anchors.insert(anchor, Anchored { node: node.clone(), bytes });
         }
         Ok(node)
     }
 
-    fn copy(&mut self, bytes: usize, position: Position) -> Result<(), Error> {
+    fn count_copy(&mut self, bytes: usize, position: Position) -> Result<(), Error> {
         self.copied_bytes += bytes;
         if self.copied_bytes > MAX_ALIASED_BYTES {
             return Err(fault(
@@ -140,7 +145,7 @@ impl<'t> Builder<'t> {
         within_depth(depth + height(node), position)?;
         let (node, bytes) = (node.clone(), *bytes);
         self.bytes += bytes;
-        self.copy(bytes, position)?;
+        self.count_copy(bytes, position)?;
         Ok(node)
     }
 

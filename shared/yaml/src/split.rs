@@ -14,7 +14,7 @@ pub struct Chunk<'t> {
 impl Chunk<'_> {
     /// The values in it: none if it is empty, and several if it is a run of JSON objects.
     pub fn parse(&self) -> Result<Vec<Node>, Error> {
-        parse::chunk(*self)
+        parse::values_in(*self)
     }
 }
 

@@ -1,0 +1,86 @@
+//! A finding, with its place in the source.
+
+use anyhow::Result;
+use tidegate_rules::finding::Problem;
+use tidegate_rules::rule::NOT_CHECKED;
+use tidegate_rules::{Document, Finding, Severity};
+use tidegate_yaml::Position;
+
+use super::unresolved;
+use crate::judgement::{Admitted, PolicyFinding};
+use crate::objects::Object;
+
+/// An object that a policy was sent, with what was found.
+pub(crate) struct CheckedObject<'r> {
+    pub(crate) object: &'r Object,
+    pub(crate) findings: Vec<PlacedFinding<'r>>,
+}
+
+pub(crate) struct PlacedFinding<'r> {
+    pub(crate) policy: &'static str,
+    pub(crate) finding: Finding,
+    pub(crate) object: &'r Object,
+    /// Where its field is or, if that is absent, the nearest field above.
+    pub(crate) position: Position,
+    /// The key at that position, unless it is a list item.
+    pub(crate) key: Option<String>,
+    /// The reason, if the finding is waived.
+    pub(crate) waiver: Option<String>,
+}
+
+impl<'r> CheckedObject<'r> {
+    pub(crate) fn new(object: &'r Object, admitted: Admitted) -> Result<Self> {
+        if admitted.findings.is_empty() {
+            return Ok(Self { object, findings: Vec::new() });
+        }
+        let new = object.parse()?;
+        let old = admitted.old.as_deref().map(|old| Document::parse(old.get())).transpose()?;
+        let place = |PolicyFinding { policy, mut finding }| {
+            let field = object.outline.locate(new.root(), finding.steps());
+            let old_value = old.as_ref().map(|old| object.outline.locate(old.root(), finding.steps()).value);
+            if unresolved::rests_on_placeholder(&finding, &field, old_value) {
+                unresolved::turn_into_note(&mut finding);
+            } else {
+                adapt_to_files(&mut finding);
+            }
+            let key = field.key.map(str::to_owned);
+            PlacedFinding { policy, finding, object, position: field.position, key, waiver: None }
+        };
+        Ok(Self { object, findings: admitted.findings.into_iter().map(place).collect() })
+    }
+}
+
+/// Policies word their warnings for a cluster, which knows more than files do.
+fn adapt_to_files(finding: &mut Finding) {
+    if finding.severity != Severity::Warning {
+        return;
+    }
+    if finding.rule == &NOT_CHECKED {
+        finding.severity = Severity::Note;
+    } else if finding.problem == Problem::NotFound {
+        finding.help.push_str("; if it is only in the cluster, pass it with `--context`");
+    }
+}
+
+impl PlacedFinding<'_> {
+    /// Whether it is an error or a warning that nobody has waived.
+    pub(crate) fn counts(&self) -> bool {
+        self.waiver.is_none() && self.finding.severity != Severity::Note
+    }
+
+    /// The finding in one line, for a format that shows no source beside it.
+    pub(crate) fn sentence(&self) -> String {
+        let line = self.position.line;
+        let rendered = if self.object.source.is_rendered {
+            format!(" (line {line} of the rendered output)")
+        } else {
+            String::new()
+        };
+        format!("{}{rendered}: {}", self.object.id, self.finding)
+    }
+
+    /// Where to pin it in a repository. Rendered output has no line there.
+    pub(crate) fn position_in_file(&self) -> Position {
+        if self.object.source.is_rendered { Position { line: 1, column: 1 } } else { self.position }
+    }
+}

@@ -1,0 +1,68 @@
+//! A [`Cluster`] whose objects are the other manifests.
+
+use std::collections::BTreeSet;
+
+use tidegate_rules::cluster::{Access, Listing, Resource, Unanswered};
+use tidegate_rules::{Cluster, Json};
+
+use super::policies::NAMESPACE;
+use super::store::{Name, Store};
+use crate::objects::Object;
+use crate::objects::placeholder::holds_placeholder_within;
+
+/// The cluster as one object sees it. An earlier store hides a later one.
+pub(super) struct OfflineCluster<'a> {
+    pub(super) stores: &'a [&'a dyn Store],
+    pub(super) asker: &'a Object,
+}
+
+impl OfflineCluster<'_> {
+    pub(super) fn namespace(&self, name: &str) -> Option<Json<'_>> {
+        self.get(&NAMESPACE, "", name).ok().flatten()
+    }
+}
+
+impl Cluster for OfflineCluster<'_> {
+    fn get(
+        &self,
+        resource: &'static Resource,
+        namespace: &str,
+        name: &str,
+    ) -> Result<Option<Json<'_>>, Unanswered> {
+        let found = self
+            .stores
+            .iter()
+            .find_map(|store| store.find(resource, namespace, name, self.asker).transpose())
+            .transpose()?;
+        match found {
+            Some(object) if resource.fields.iter().any(|mask| reads_placeholder(object, mask)) => {
+                Err(Unanswered::NotChecked(format!("`{name}` holds a value that is filled in later")))
+            }
+            found => Ok(found),
+        }
+    }
+
+    fn list(&self, listing: &Listing) -> Result<Vec<Json<'_>>, Unanswered> {
+        let names: BTreeSet<_> = self.stores.iter().flat_map(|store| store.names(listing)).collect();
+        let objects = names
+            .iter()
+            .filter_map(|Name { namespace, name }| self.get(listing.resource, namespace, name).transpose());
+        objects.filter(|object| object.as_ref().map_or(true, |object| listing.keeps(*object))).collect()
+    }
+
+    fn can_i(&self, _: &Access) -> Result<bool, Unanswered> {
+        Err(Unanswered::NotChecked("files cannot say what a user may do".to_owned()))
+    }
+}
+
+/// Whether a lookup with this field mask would read a placeholder. A mask passes through lists.
+fn reads_placeholder(value: Json, mask: &str) -> bool {
+    let (field, below) = mask.split_once('.').unwrap_or((mask, ""));
+    if value.is_list() {
+        value.items().any(|item| reads_placeholder(item, mask))
+    } else if value.is_object() && !field.is_empty() {
+        reads_placeholder(value.get(field), below)
+    } else {
+        holds_placeholder_within(value)
+    }
+}

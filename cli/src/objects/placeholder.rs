@@ -1,0 +1,103 @@
+//! Values that are filled in after Git: `${VAR}`, and SOPS ciphertext.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use serde_json::Value;
+use tidegate_rules::Json;
+use tidegate_yaml::{Chunk, Content, Error, Node};
+
+/// Private-use characters that stand in for a variable's braces while YAML is parsed.
+const MASKED_OPEN: &str = "\u{e000}";
+const MASKED_CLOSE: &str = "\u{e001}";
+
+/// The place and name of each `${NAME}`, with or without a default such as `${NAME:=x}`.
+fn variables(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    text.match_indices("${").filter_map(|(start, _)| {
+        let rest = text.get(start + 2..)?;
+        let inside = rest
+            .split(['}', '{', '\n'])
+            .next()
+            .filter(|inside| rest.as_bytes().get(inside.len()) == Some(&b'}'))?;
+        let name = inside
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .next()
+            .filter(|name| !name.is_empty())?;
+        Some((start..start + inside.len() + 3, name))
+    })
+}
+
+/// `replacement` gets each whole `${…}` and its name, and returns `None` to leave it as it is.
+fn replace_variables(text: &str, replacement: impl Fn(&str, &str) -> Option<String>) -> Cow<'_, str> {
+    let (mut replaced, mut done) = (String::new(), 0);
+    for (place, name) in variables(text) {
+        if let Some(value) = text.get(place.clone()).and_then(|whole| replacement(whole, name)) {
+            replaced.extend([text.get(done..place.start).unwrap_or_default(), &value]);
+            done = place.end;
+        }
+    }
+    if done == 0 { text.into() } else { (replaced + text.get(done..).unwrap_or_default()).into() }
+}
+
+/// Fills in `--var` as text, as envsubst and Flux do, so that a value can be a number.
+pub(crate) fn substitute<'t>(text: &'t str, values: &[(String, String)]) -> Cow<'t, str> {
+    replace_variables(text, |_, name| {
+        values.iter().rfind(|(known, _)| known == name).map(|(_, value)| value.clone())
+    })
+}
+
+/// Parses a document even where a variable's braces would end a flow collection, as in `[${A}]`.
+pub(crate) fn parse_with_variables(chunk: Chunk) -> Result<Vec<Node>, Error> {
+    chunk.parse().or_else(|error| {
+        let mask = |whole: &str, _: &str| Some(whole.replace('{', MASKED_OPEN).replace('}', MASKED_CLOSE));
+        let Cow::Owned(text) = replace_variables(chunk.text, mask) else { return Err(error) };
+        let mut nodes = Chunk { text: &text, ..chunk }.parse()?;
+        nodes.iter_mut().for_each(unmask);
+        Ok(nodes)
+    })
+}
+
+fn unmask(node: &mut Node) {
+    let restore = |text: &mut String| *text = text.replace(MASKED_OPEN, "{").replace(MASKED_CLOSE, "}");
+    match &mut node.content {
+        Content::Scalar(Value::String(text)) => restore(text),
+        Content::Scalar(_) => {}
+        Content::List(items) => items.iter_mut().for_each(unmask),
+        Content::Map(members) => {
+            for member in members {
+                restore(&mut member.key);
+                unmask(&mut member.value);
+            }
+        }
+    }
+}
+
+/// Whether text holds something that is filled in later.
+pub(crate) fn holds_placeholder(text: &str) -> bool {
+    text.contains("ENC[AES256_GCM,") || variables(text).next().is_some()
+}
+
+/// Whether a value, or any key or value within it, holds a placeholder. Text of several lines does not
+/// count: it is usually a script, whose variables are the shell's.
+pub(crate) fn holds_placeholder_within(value: Json) -> bool {
+    let text = value.text();
+    (holds_placeholder(text) && !text.trim_end().contains('\n'))
+        || value.items().any(holds_placeholder_within)
+        || value.members().any(|(key, member)| holds_placeholder(key) || holds_placeholder_within(member))
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case::plain("a: ${N}-${N}", "a: 3-3")]
+    #[case::with_a_default("${N:=1} ${N:-1}", "3 3")]
+    #[case::unknown_stays("${M} ${NN} ${M:=1}", "${M} ${NN} ${M:=1}")]
+    #[case::not_variables("$N ${} ${N ${{ N }}", "$N ${} ${N ${{ N }}")]
+    fn substituting_n(#[case] text: &str, #[case] expected: &str) {
+        assert_eq!(substitute(text, &[("N".into(), "3".into())]), expected);
+    }
+}

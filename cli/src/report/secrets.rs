@@ -1,0 +1,31 @@
+//! Which source lines must not be shown.
+
+use tidegate_rules::Finding;
+use tidegate_rules::path::Step;
+
+use crate::findings::PlacedFinding;
+
+/// Words on a line that may hold a credential outside a Secret, such as a bootstrap token.
+const SENSITIVE_WORDS: &[&str] = &["token", "passw", "secret", "content", "authorization"];
+
+/// Whether the line of a finding may hold a secret.
+pub(super) fn may_hold_a_secret(line: &str, found: &PlacedFinding) -> bool {
+    let secret_fields = found.object.id.known_kind().map_or(&[][..], |kind| kind.secret_fields);
+    let has_secrets = !secret_fields.is_empty();
+    // kubectl keeps a copy of the whole object in an annotation, so the metadata is as secret as the rest.
+    let is_at_a_secret =
+        has_secrets && secret_fields.iter().chain(&["metadata"]).any(|field| overlaps(&found.finding, field));
+    // In flow style a line holds more than the field, perhaps even another object.
+    let shares_the_line = line.contains(['{', '[', ',']) && (has_secrets || found.object.is_near_secrets);
+    let lower_case = line.to_ascii_lowercase();
+    is_at_a_secret || shares_the_line || SENSITIVE_WORDS.iter().any(|word| lower_case.contains(word))
+}
+
+/// Whether a finding is at a field, within it or above it. The dotted path passes through lists.
+fn overlaps(finding: &Finding, dotted: &str) -> bool {
+    let names = finding.steps().filter_map(|step| match step {
+        Step::Field(name) | Step::Key(name) => Some(name),
+        Step::Index(_) => None,
+    });
+    names.zip(dotted.split('.')).all(|(name, wanted)| name == wanted)
+}

@@ -1,0 +1,108 @@
+//! All that a run found, and the exit code that follows from it.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+use tidegate_rules::Severity;
+
+use crate::common::{Notice, NoticeKind};
+use crate::findings::{CheckedObject, PlacedFinding};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Exit {
+    Accepted = 0,
+    Rejected = 1,
+    Failed = 2,
+}
+
+/// How many objects, documents and files went which way.
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Counts {
+    pub(crate) unmatched: usize,
+    pub(crate) unchanged: usize,
+    pub(crate) not_kubernetes: usize,
+    pub(crate) templates: usize,
+    pub(crate) left_to_renderers: usize,
+}
+
+#[derive(Default)]
+pub(crate) struct Report<'r> {
+    pub(crate) checked: Vec<CheckedObject<'r>>,
+    pub(crate) notices: Vec<Notice>,
+    pub(crate) counts: Counts,
+    pub(crate) is_strict: bool,
+}
+
+impl Report<'_> {
+    fn all(&self) -> impl Iterator<Item = &PlacedFinding<'_>> {
+        self.checked.iter().flat_map(|checked| &checked.findings)
+    }
+
+    /// The errors and warnings that count.
+    pub(super) fn findings(&self) -> impl Iterator<Item = &PlacedFinding<'_>> {
+        self.all().filter(|found| found.counts())
+    }
+
+    pub(super) fn waived(&self) -> impl Iterator<Item = &PlacedFinding<'_>> {
+        self.all().filter(|found| found.waiver.is_some())
+    }
+
+    /// Each question that files could not answer, once, with how often it came up.
+    pub(super) fn not_checked(&self) -> Vec<Repeated<'_>> {
+        fold_repeats(self.all().filter(|found| found.finding.severity == Severity::Note))
+    }
+
+    pub(super) fn count(&self, severity: Severity) -> usize {
+        self.findings().filter(|found| found.finding.severity == severity).count()
+    }
+
+    pub(super) fn fails(&self, notice: &Notice) -> bool {
+        notice.kind == NoticeKind::Failure || (self.is_strict && notice.kind == NoticeKind::Unrendered)
+    }
+
+    pub(super) fn rejects(&self, found: &PlacedFinding) -> bool {
+        found.counts() && (self.is_strict || found.finding.severity == Severity::Error)
+    }
+
+    pub(crate) fn exit(&self) -> Exit {
+        let fails_on_a_warning =
+            || self.is_strict && self.notices.iter().any(|notice| notice.kind == NoticeKind::Warning);
+        if self.notices.iter().any(|notice| self.fails(notice)) {
+            Exit::Failed
+        } else if self.all().any(|found| self.rejects(found)) || fails_on_a_warning() {
+            Exit::Rejected
+        } else {
+            Exit::Accepted
+        }
+    }
+}
+
+/// A finding that stands for all that have its rule and its message.
+#[derive(Clone, Copy)]
+pub(super) struct Repeated<'a> {
+    pub(super) first: &'a PlacedFinding<'a>,
+    pub(super) count: usize,
+}
+
+/// Folds the findings that say the same into one, and keeps their order.
+pub(super) fn fold_repeats<'a>(findings: impl Iterator<Item = &'a PlacedFinding<'a>>) -> Vec<Repeated<'a>> {
+    let mut folded: Vec<Repeated> = Vec::new();
+    let mut indexes = HashMap::new();
+    for found in findings {
+        let index = *indexes.entry((found.finding.rule.id, &found.finding.message)).or_insert(folded.len());
+        match folded.get_mut(index) {
+            Some(repeated) => repeated.count += 1,
+            None => folded.push(Repeated { first: found, count: 1 }),
+        }
+    }
+    folded
+}
+
+pub(super) fn severity_word(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}

@@ -1,0 +1,68 @@
+//! The text of a file, or of a renderer's output.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use tidegate_yaml::Position;
+
+use crate::common::paths::is_stdin;
+use crate::common::{Notice, NoticeKind};
+
+const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// Text that manifests are read from.
+pub(crate) struct Source {
+    /// The file, or for rendered output the root's own file.
+    pub(crate) path: PathBuf,
+    pub(crate) is_rendered: bool,
+    /// As it was written, before `--var`.
+    pub(crate) text: String,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    pub(super) fn rendered(path: &Path, text: String) -> Self {
+        Self { path: path.to_owned(), is_rendered: true, text, line_starts: OnceLock::new() }
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self, Notice> {
+        let text = read_text(path)
+            .map_err(|error| Notice::about(NoticeKind::Failure, path, format!("cannot be read: {error}")))?;
+        Ok(Self { path: path.to_owned(), is_rendered: false, text, line_starts: OnceLock::new() })
+    }
+
+    /// A notice about a place in this text. Rendered output has no such place in any file, so there
+    /// the line goes into the message.
+    pub(crate) fn notice(&self, kind: NoticeKind, position: Position, message: &str) -> Notice {
+        if self.is_rendered {
+            Notice::about(
+                kind,
+                &self.path,
+                format!("line {} of the rendered output: {message}", position.line),
+            )
+        } else {
+            Notice { position: Some(position), ..Notice::about(kind, &self.path, message) }
+        }
+    }
+
+    /// A line, counted from 1, without its ending.
+    pub(crate) fn line(&self, number: usize) -> Option<&str> {
+        let starts = self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+        });
+        let (start, end) =
+            (*starts.get(number.checked_sub(1)?)?, starts.get(number).copied().unwrap_or(self.text.len()));
+        Some(self.text.get(start..end)?.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']))
+    }
+}
+
+fn read_text(path: &Path) -> io::Result<String> {
+    let reader: Box<dyn Read> =
+        if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+    let text = io::read_to_string(reader.take(MAX_FILE_BYTES + 1))?;
+    if text.len() as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other("it is larger than 1 GiB"));
+    }
+    Ok(text)
+}
