@@ -85,16 +85,16 @@ fn check_stable_and_canary(canary: &Canary, findings: &mut Findings) {
 
 fn check_ping_pong(canary: &Canary, findings: &mut Findings) {
     let Some(ping_pong) = &canary.ping_pong else { return };
-    let (ping, pong) = (ping_pong.ping_service, ping_pong.pong_service);
+    let ping = ping_pong.ping_service;
     let at = CANARY.field("pingPong");
-    for (field, service) in [("pingService", ping), ("pongService", pong)] {
+    for (field, service) in [("pingService", ping), ("pongService", ping_pong.pong_service)] {
         if service.is_empty() {
             findings
                 .required(&PING_PONG, &at.field(field), "ping-pong cannot take turns without this Service")
                 .help("name a Service that selects the Rollout's pods");
         }
     }
-    if !ping.is_empty() && ping == pong {
+    if !ping.is_empty() && ping == ping_pong.pong_service {
         findings
             .duplicate(
                 &PING_PONG,

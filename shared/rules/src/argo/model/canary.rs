@@ -11,6 +11,7 @@ pub(crate) const CANARY: Path = Path::new("spec.strategy.canary");
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
+#[expect(clippy::struct_field_names, reason = "the fields are named as in the API")]
 pub(crate) struct Canary<'a> {
     pub(crate) stable_service: &'a str,
     pub(crate) canary_service: &'a str,

@@ -1,5 +1,7 @@
 //! The routers through which a canary shifts traffic.
 
+#![expect(clippy::zero_sized_map_values, reason = "a JSON object decodes into a map, and not into a set")]
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
