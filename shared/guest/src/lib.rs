@@ -31,9 +31,6 @@ macro_rules! export {
         $crate::export!(@with $policy, $name, &::tidegate_rules::RuleSet::lists::<{ RULE_SETS.len() + 1 }>(RULE_SETS));
     };
     ($policy:ty, $name:literal, [$($rules:expr),* $(,)?]) => {
-        #[doc(hidden)]
-        pub const RULE_SETS: &[::tidegate_rules::RuleSet] = &[]; // TEMPORARY
-
         $crate::export!(@with $policy, $name, &[$($rules,)* ::tidegate_rules::rule::READING]);
     };
     (@with $policy:ty, $name:literal, $rules:expr) => {

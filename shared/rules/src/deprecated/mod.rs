@@ -12,11 +12,11 @@ pub(crate) mod knative;
 pub mod knative_rules;
 pub(crate) mod kruise;
 mod kube;
+pub(crate) mod shape;
 
 use crate::{Rule, RuleSet};
 
 /// Declares the constants by which a release named the rules of a policy, and its list of them.
-#[allow(unused_macros, reason = "TEMPORARY")]
 macro_rules! released_rules {
     ($list:ident of $policy:ty: $($name:ident = $id:literal,)+) => {
         $(
@@ -29,10 +29,8 @@ macro_rules! released_rules {
         pub const $list: &[$crate::Rule] = &[$($name),+];
     };
 }
-#[allow(unused_imports, reason = "TEMPORARY")]
 use released_rules;
 
-#[allow(dead_code, reason = "TEMPORARY")]
 #[expect(clippy::panic, reason = "it runs in the compiler, so a released id that is gone stops the build")]
 const fn rule_with_id(mut sets: &[RuleSet], id: &str) -> Rule {
     while let [set, later_sets @ ..] = sets {

@@ -162,7 +162,7 @@ impl<'a> Deserializer<'a> for Decoder<'a, '_> {
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
         match self.value.as_text() {
             Some(text) => visitor.visit_borrowed_str(text),
-            None => visitor.visit_i32(self.or_zero(self.int32(), "a whole number of 32 bits or a string")),
+            None => visitor.visit_i32(self.or_zero(self.int32(), Misfit::INT_OR_TEXT)),
         }
     }
 
@@ -171,11 +171,11 @@ impl<'a> Deserializer<'a> for Decoder<'a, '_> {
     }
 
     fn deserialize_i32<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        visitor.visit_i32(self.or_zero(self.int32(), "a whole number of 32 bits"))
+        visitor.visit_i32(self.or_zero(self.int32(), Misfit::INT32))
     }
 
     fn deserialize_i64<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        visitor.visit_i64(self.or_zero(self.value.int(), "a whole number of 64 bits"))
+        visitor.visit_i64(self.or_zero(self.value.int(), Misfit::INT64))
     }
 
     fn deserialize_str<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {

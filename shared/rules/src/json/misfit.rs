@@ -10,6 +10,12 @@ pub(crate) enum Misfit<'e> {
     TooLong,
 }
 
+impl Misfit<'static> {
+    pub(crate) const INT32: &'static str = "a whole number of 32 bits";
+    pub(crate) const INT64: &'static str = "a whole number of 64 bits";
+    pub(crate) const INT_OR_TEXT: &'static str = "a whole number of 32 bits or a string";
+}
+
 impl Misfit<'_> {
     pub(crate) fn report(self, rule: &'static Rule, code: u16, at: &Path, findings: &mut Findings) {
         match self {

@@ -17,7 +17,6 @@ mod decode;
 mod document;
 mod misfit;
 mod patch;
-mod shape;
 
 use std::collections::BTreeMap;
 
@@ -28,7 +27,9 @@ use document::Token;
 pub use document::{Document, SyntaxError};
 pub(crate) use misfit::Misfit;
 pub use patch::{Edited, Patch};
-pub use shape::Shape;
+
+#[allow(deprecated, reason = "it was released here")]
+pub use crate::deprecated::shape::Shape;
 
 /// A JSON value, or the lack of one. Reading never fails: a missing member is absent, and an
 /// accessor of the wrong type gives nothing. Decoding is what reports wrong types.

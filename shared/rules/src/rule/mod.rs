@@ -72,13 +72,5 @@ macro_rules! rules {
         pub(crate) const RULES: $crate::RuleSet =
             $crate::RuleSet { rules: &[$($name),+], comments: &[$(concat!($($line, "\n"),+)),+] };
     };
-    ($(#[$doc:meta])* $list:ident: $($name:ident = $id:literal, $summary:literal;)+) => {
-        $(
-            #[doc = $summary]
-            pub const $name: $crate::Rule = $crate::Rule { id: $id, summary: $summary };
-        )+
-        $(#[$doc])*
-        pub const $list: &[$crate::Rule] = &[$($name),+];
-    };
 }
 pub(crate) use rules;

@@ -86,8 +86,8 @@ fn check_value(value: Json, member: &Member, dialect: Dialect, at: &Path, findin
 fn described(value_type: ValueType) -> &'static str {
     match value_type {
         ValueType::Bool => Type::Bool.described(),
-        ValueType::Int => "a whole number of 32 bits",
-        ValueType::IntOrText => "a whole number of 32 bits or a string",
+        ValueType::Int => Misfit::INT32,
+        ValueType::IntOrText => Misfit::INT_OR_TEXT,
         ValueType::Text | ValueType::Duration | ValueType::Time | ValueType::Token => Type::Text.described(),
         ValueType::List(_) => Type::List.described(),
         ValueType::Map(_) | ValueType::Block(_) => Type::Object.described(),

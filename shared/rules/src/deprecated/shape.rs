@@ -1,10 +1,11 @@
 //! The JSON types that rules count on, declared as data and checked before the rules run.
 
-use super::{Json, Misfit, Type};
+use crate::json::{Json, Misfit, Type};
 use crate::rule::WRONG_TYPE;
 use crate::{Findings, Path, Rule};
 
 /// The type that a value must have, unless it is absent. Fields that are not listed are free.
+#[deprecated = "decode into a struct that derives `Deserialize`"]
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {
     /// A boolean.
@@ -90,10 +91,10 @@ impl Shape {
     fn described(&self) -> &'static str {
         match self {
             Self::Bool => Type::Bool.described(),
-            Self::Int32 => "a whole number of 32 bits",
-            Self::Int64 => "a whole number of 64 bits",
+            Self::Int32 => Misfit::INT32,
+            Self::Int64 => Misfit::INT64,
             Self::Text => Type::Text.described(),
-            Self::IntOrText => "a whole number of 32 bits or a string",
+            Self::IntOrText => Misfit::INT_OR_TEXT,
             Self::List(_) => Type::List.described(),
             Self::Map(_) | Self::Object(_) => Type::Object.described(),
         }
