@@ -76,6 +76,18 @@ pub enum Unanswered {
     NotChecked(String),
 }
 
+/// How much of a kind a [`Cluster`] holds. It decides whether the absence of one object is worth a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Coverage {
+    /// Every object that there is, as a real cluster does.
+    Complete,
+    /// Files that hold some objects of the kind, and so are expected to hold those that are referred to.
+    Partial,
+    /// Files that hold none, so the kind is managed somewhere else.
+    Elsewhere,
+}
+
 /// A source of other objects. A kind that is not installed has no objects.
 pub trait Cluster {
     /// The object of this name, if there is one. The namespace is empty for a cluster-scoped kind.
@@ -91,4 +103,9 @@ pub trait Cluster {
 
     /// Whether the access is allowed.
     fn can_i(&self, access: &Access) -> Result<bool, Unanswered>;
+
+    /// How much of this kind it holds.
+    fn coverage(&self, _resource: &'static Resource) -> Coverage {
+        Coverage::Complete
+    }
 }

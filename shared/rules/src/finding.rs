@@ -132,12 +132,26 @@ impl Findings {
         Self::keeping(self.limit)
     }
 
-    /// Adds the findings that another collection kept.
+    /// Adds the findings of another collection.
     pub fn append(&mut self, other: Self) {
-        for finding in other.kept {
+        self.append_softening(other, |_| false);
+    }
+
+    /// As [`Self::append`], but each error for which `is_spared` holds becomes a warning.
+    pub(crate) fn append_softening(&mut self, other: Self, is_spared: impl Fn(&Finding) -> bool) {
+        let (omitted_errors, omitted_warnings) = (other.omitted_errors(), other.omitted_warnings());
+        for mut finding in other.kept {
+            if finding.severity == Severity::Error && is_spared(&finding) {
+                finding.severity = Severity::Warning;
+            }
             if self.count(finding.severity, finding.code) {
                 self.kept.push(finding);
             }
+        }
+        self.errors += omitted_errors;
+        self.others += omitted_warnings;
+        if omitted_errors > 0 {
+            self.code = self.code.max(other.code);
         }
     }
 
@@ -158,12 +172,16 @@ impl Findings {
 
     /// How many errors were only counted.
     pub fn omitted_errors(&self) -> usize {
-        self.errors.saturating_sub(self.limit)
+        self.errors - self.kept_errors()
     }
 
     /// How many warnings and notes were only counted.
     pub fn omitted_warnings(&self) -> usize {
-        self.others.saturating_sub(self.limit)
+        self.others - (self.kept.len() - self.kept_errors())
+    }
+
+    fn kept_errors(&self) -> usize {
+        self.kept.iter().filter(|finding| finding.severity == Severity::Error).count()
     }
 
     fn add(&mut self, head: &Head, message: &dyn Display, help: &dyn Display) {

@@ -80,6 +80,9 @@ kinds! {
     NAMESPACE = cluster_scoped("v1", "Namespace", "namespaces");
     SECRET = namespaced("v1", "Secret", "secrets").with_secrets(&["data", "stringData"]);
     SERVICE = namespaced("v1", "Service", "services");
+    POD_TEMPLATE = namespaced("v1", "PodTemplate", "podtemplates");
+    DEPLOYMENT = namespaced("apps/v1", "Deployment", "deployments");
+    REPLICA_SET = namespaced("apps/v1", "ReplicaSet", "replicasets");
     INGRESS = namespaced("networking.k8s.io/v1", "Ingress", "ingresses").formerly(&["networking.k8s.io/v1beta1"]);
     LEGACY_INGRESS = namespaced("extensions/v1beta1", "Ingress", "ingresses");
     MUTATING_WEBHOOKS =
@@ -98,6 +101,11 @@ kinds! {
 
     // Argo Rollouts
     ROLLOUT = namespaced("argoproj.io/v1alpha1", "Rollout", "rollouts");
+    EXPERIMENT = namespaced("argoproj.io/v1alpha1", "Experiment", "experiments");
+    ANALYSIS_TEMPLATE = namespaced("argoproj.io/v1alpha1", "AnalysisTemplate", "analysistemplates");
+    CLUSTER_ANALYSIS_TEMPLATE = cluster_scoped("argoproj.io/v1alpha1", "ClusterAnalysisTemplate", "clusteranalysistemplates");
+
+    // The traffic routers of Argo Rollouts
 
     // Cluster API
     KUBEADM_CONTROL_PLANE = namespaced("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlane", "kubeadmcontrolplanes")
@@ -109,6 +117,10 @@ kinds! {
     // Knative
     KNATIVE_CERTIFICATE = namespaced("networking.internal.knative.dev/v1alpha1", "Certificate", "certificates");
     KNATIVE_CONFIGURATION = namespaced("serving.knative.dev/v1", "Configuration", "configurations");
+    KNATIVE_DOMAIN_CLAIM =
+        cluster_scoped("networking.internal.knative.dev/v1alpha1", "ClusterDomainClaim", "clusterdomainclaims");
+    KNATIVE_DOMAIN_MAPPING = namespaced("serving.knative.dev/v1beta1", "DomainMapping", "domainmappings")
+        .formerly(&["serving.knative.dev/v1alpha1"]);
     KNATIVE_REVISION = namespaced("serving.knative.dev/v1", "Revision", "revisions");
     KNATIVE_ROUTE = namespaced("serving.knative.dev/v1", "Route", "routes");
     KNATIVE_SERVICE = namespaced("serving.knative.dev/v1", "Service", "services");

@@ -17,6 +17,7 @@ pub mod policy;
 pub mod request;
 pub mod rule;
 pub mod settings;
+mod stored_faults;
 
 pub mod argo;
 pub mod cluster_api;
