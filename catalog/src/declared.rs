@@ -79,6 +79,19 @@ impl MatchRule {
 pub struct Deployment {
     /// The add-on that it guards.
     pub add_on: String,
+    /// The edition of the pack that it came with. The chart only monitors what is newer than the
+    /// edition that the operator has reviewed.
+    #[serde(default = "first_edition")]
+    pub edition: u32,
+    /// The resources that it matches only since a later edition, with that edition. Each has a rule
+    /// of its own in `metadata.yml`.
+    #[serde(default)]
+    pub gained: BTreeMap<String, u32>,
+    /// The setting that names the only namespace whose objects it should be sent.
+    pub namespace_setting: Option<String>,
+    /// The settings in which the chart departs from the policy's own defaults.
+    #[serde(default)]
+    pub chart_settings: BTreeMap<String, serde_json::Value>,
     /// Whether it runs only when asked for by name, because it repairs objects.
     #[serde(default)]
     pub opt_in: bool,
@@ -90,6 +103,22 @@ pub struct Deployment {
     /// If not empty, it makes lookups only when one of these settings has the given value.
     #[serde(default)]
     pub reads_when: BTreeMap<String, serde_json::Value>,
+}
+
+fn first_edition() -> u32 {
+    1
+}
+
+impl Deployment {
+    /// The edition in which the policy gained a rule, unless it had that rule from the start.
+    pub fn edition_of(&self, rule: &MatchRule) -> Option<u32> {
+        rule.resources.iter().find_map(|resource| self.gained.get(resource)).copied()
+    }
+
+    /// The newest edition that changed what the policy matches.
+    pub fn latest_edition(&self) -> u32 {
+        self.gained.values().copied().fold(self.edition, u32::max)
+    }
 }
 
 /// A rule of a ClusterRole.

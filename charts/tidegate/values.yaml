@@ -6,6 +6,9 @@ tag: ""
 # Start by watching. docs/monitor-to-protect.md has the steps to `protect` and `Fail`.
 mode: monitor
 failurePolicy: Ignore
+# Policies and kinds from a later edition of the pack only watch, whatever those two say. Raise this once
+# you have reviewed them, or name a new policy under `policies`.
+reviewedEdition: 1
 
 # Switch off the add-ons that the cluster does not have: their audits would report errors.
 addOns:
@@ -16,7 +19,7 @@ addOns:
   knative: {enabled: true}
 
 # By policy name: enabled, mode, failurePolicy, settings, namespaceSelector, objectSelector,
-# timeoutSeconds and digest. A policy follows its add-on unless `enabled` says otherwise.
+# timeoutSeconds, digest and reviewedEdition. A policy follows its add-on unless `enabled` says otherwise.
 policies:
   rollout-ingress:
     settings:

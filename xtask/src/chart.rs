@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tidegate_catalog::Entry;
 use tidegate_rules::settings::{Declaration, Form};
 
-use crate::manifest::{audit_grants, is_audited, report_annotations};
+use crate::manifest::{audit_grants, is_audited, only_namespace, report_annotations};
 use crate::metadata::{Release, VERSION};
 use crate::yaml::yaml;
 
@@ -20,7 +20,7 @@ pub(crate) fn files(policies: &[Entry], release: &Release) -> Result<[(String, S
         "appVersion": VERSION,
         "sources": Vec::from_iter(&release.source),
     });
-    let catalog = json!({"registry": release.registry, "policies": policies.iter().map(catalog_entry).collect::<Value>()});
+    let catalog = json!({"registry": release.registry, "edition": latest_edition(policies), "policies": policies.iter().map(catalog_entry).collect::<Value>()});
     let files = [
         ("Chart.yaml", yaml(&chart)?),
         ("catalog.yaml", yaml(&catalog)?),
@@ -29,8 +29,21 @@ pub(crate) fn files(policies: &[Entry], release: &Release) -> Result<[(String, S
     Ok(files.map(|(name, content)| (format!("charts/tidegate/{name}"), content)))
 }
 
+pub(crate) fn latest_edition(policies: &[Entry]) -> u32 {
+    policies.iter().map(|policy| policy.deployment.latest_edition()).fold(1, u32::max)
+}
+
 fn catalog_entry(policy: &Entry) -> Value {
     let Entry { name, metadata, deployment, .. } = policy;
+    let (mut rules, mut gained) = (Vec::new(), Vec::new());
+    for rule in &metadata.rules {
+        match deployment.edition_of(rule) {
+            Some(edition) => gained.push(json!({"edition": edition, "rule": rule})),
+            None => rules.push(rule),
+        }
+    }
+    let only_namespace =
+        only_namespace(policy).map(|(setting, default)| json!({"setting": setting, "default": default}));
     json!({
         "name": name,
         "addOn": deployment.add_on,
@@ -39,7 +52,11 @@ fn catalog_entry(policy: &Entry) -> Value {
         "annotations": report_annotations(policy),
         "mutating": metadata.mutating,
         "backgroundAudit": metadata.background_audit,
-        "rules": metadata.rules,
+        "edition": deployment.edition,
+        "rules": rules,
+        "gained": gained,
+        "onlyNamespace": only_namespace,
+        "settings": deployment.chart_settings,
         "contextAwareResources": metadata.context_aware_resources,
         "readsWhen": deployment.reads_when,
         "rbac": deployment.rbac,
@@ -61,6 +78,11 @@ fn of_type(name: &str) -> Value {
 fn schema(policies: &[Entry]) -> Value {
     let modes = || {
         [
+            // With no upper limit, a large number would take in editions that nobody has seen yet.
+            (
+                "reviewedEdition",
+                json!({"type": "integer", "minimum": 1, "maximum": latest_edition(policies)}),
+            ),
             ("mode", json!({"enum": ["monitor", "protect"]})),
             ("failurePolicy", json!({"enum": ["Ignore", "Fail"]})),
         ]

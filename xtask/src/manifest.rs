@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use serde_json::{Value, json};
 use tidegate_catalog::{Entry, GENERATED_HEADER, Grant, MatchRule};
+use tidegate_rules::kube::NAME_LABEL;
+use tidegate_rules::settings::Form;
 
 use crate::metadata::Release;
 
@@ -67,8 +69,17 @@ pub(crate) fn report_annotations(policy: &Entry) -> Value {
     keys.into_iter().map(|key| (key, policy.annotation(key))).collect()
 }
 
+/// The setting that names the only namespace whose objects a policy is sent, and its default.
+pub(crate) fn only_namespace(policy: &Entry) -> Option<(&'static str, &'static str)> {
+    let name = policy.deployment.namespace_setting.as_deref()?;
+    policy.settings.iter().find_map(|setting| match setting.form {
+        Form::Text(Some(default)) if setting.name == name => Some((setting.name, default)),
+        _ => None,
+    })
+}
+
 fn cluster_admission_policy(policy: &Entry, release: &Release) -> Value {
-    json!({
+    let mut resource = json!({
         "apiVersion": "policies.kubewarden.io/v1",
         "kind": "ClusterAdmissionPolicy",
         "metadata": {"name": policy.name, "annotations": report_annotations(policy)},
@@ -81,5 +92,11 @@ fn cluster_admission_policy(policy: &Entry, release: &Release) -> Value {
             "contextAwareResources": policy.metadata.context_aware_resources,
             "settings": {},
         },
-    })
+    });
+    if let Some((_, namespace)) = only_namespace(policy) {
+        let selector =
+            json!({"matchExpressions": [{"key": NAME_LABEL, "operator": "In", "values": [namespace]}]});
+        json_patch::merge(&mut resource, &json!({"spec": {"namespaceSelector": selector}}));
+    }
+    resource
 }

@@ -13,8 +13,9 @@ app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{- end }}
 
 {{/*
-The enabled policies, as JSON: each entry of catalog.yaml with its `values`, and without the grants
-that its settings do not need.
+The enabled policies, as JSON: each entry of catalog.yaml with its `values` filled in, and without the
+grants that its settings do not need. `helm upgrade --reuse-values` leaves out the defaults that a newer
+chart adds, so none of those may be counted on here.
 */}}
 {{- define "tidegate.policies" -}}
 {{- $enabled := list }}
@@ -22,9 +23,15 @@ that its settings do not need.
   {{- $values := get $.Values.policies $policy.name | default dict | deepCopy }}
   {{- $byAddOn := and (dig $policy.addOn "enabled" false $.Values.addOns) (not $policy.optIn) }}
   {{- if dig "enabled" $byAddOn $values }}
-    {{- $settings := $values.settings | default dict }}
+    {{- $settings := mergeOverwrite $policy.settings ($values.settings | default dict) }}
     {{- if and (has "kubewardenNamespace" $policy.settingNames) (not (hasKey $settings "kubewardenNamespace")) }}
       {{- $_ := set $settings "kubewardenNamespace" $.Values.kubewarden.namespace }}
+    {{- end }}
+    {{- $_ := set $values "settings" $settings }}
+    {{- with $policy.onlyNamespace }}
+      {{- $namespace := get $settings .setting | default .default }}
+      {{- $only := dict "key" "kubernetes.io/metadata.name" "operator" "In" "values" (list $namespace) }}
+      {{- $_ := set $values "namespaceSelector" (dict "matchExpressions" (append (dig "namespaceSelector" "matchExpressions" list $values) $only)) }}
     {{- end }}
     {{- $reads := empty $policy.readsWhen }}
     {{- range $name, $value := $policy.readsWhen }}
@@ -33,8 +40,44 @@ that its settings do not need.
     {{- if not $reads }}
       {{- $_ := set (set $policy "rbac" list) "contextAwareResources" list }}
     {{- end }}
-    {{- $enabled = append $enabled (set $policy "values" (set $values "settings" $settings)) }}
+    {{- $enabled = append $enabled (set $policy "values" $values) }}
   {{- end }}
 {{- end }}
 {{- toJson $enabled }}
+{{- end }}
+
+{{/*
+The ClusterAdmissionPolicies to make, as JSON: each enabled policy with its `mode` and `failurePolicy`.
+What the operator has not reviewed only watches, and is marked `isHeldBack`. For kinds that a policy has
+gained, that takes a second resource.
+*/}}
+{{- define "tidegate.resources" -}}
+{{- $resources := list }}
+{{- $watching := dict "mode" "monitor" "failurePolicy" "Ignore" }}
+{{- range $policy := include "tidegate.policies" . | fromJsonArray }}
+  {{- $values := $policy.values }}
+  {{- $reviewed := $values.reviewedEdition | default $.Values.reviewedEdition | default 1 | int }}
+  {{- $mode := $values.mode | default $.Values.mode }}
+  {{- $failurePolicy := $values.failurePolicy | default $policy.failurePolicy | default $.Values.failurePolicy }}
+  {{- $_ := set (set (set $policy "mode" $mode) "failurePolicy" $failurePolicy) "shortName" $policy.name }}
+  {{- $canBlock := or (ne $mode "monitor") (ne $failurePolicy "Ignore") }}
+  {{- if and $canBlock (gt (int $policy.edition) $reviewed) (not (hasKey $.Values.policies $policy.name)) }}
+    {{- $_ := mergeOverwrite $policy $watching (dict "isHeldBack" true) }}
+    {{- $canBlock = false }}
+  {{- end }}
+  {{- $heldBack := list }}
+  {{- range $policy.gained }}
+    {{- if and $canBlock (gt (int .edition) $reviewed) }}
+      {{- $heldBack = append $heldBack .rule }}
+    {{- else }}
+      {{- $_ := set $policy "rules" (append $policy.rules .rule) }}
+    {{- end }}
+  {{- end }}
+  {{- $resources = append $resources $policy }}
+  {{- if $heldBack }}
+    {{- $gained := mergeOverwrite (deepCopy $policy) $watching (dict "isHeldBack" true "shortName" (printf "%s-gained" $policy.name)) }}
+    {{- $resources = append $resources (set $gained "rules" $heldBack) }}
+  {{- end }}
+{{- end }}
+{{- toJson $resources }}
 {{- end }}

@@ -1,11 +1,10 @@
 {{- $registry := .Values.registry | default (.Files.Get "catalog.yaml" | fromYaml).registry | trimPrefix "registry://" | trimSuffix "/" }}
 {{- $tag := .Values.tag | default (printf "v%s" .Chart.AppVersion) }}
 {{- $server := include "tidegate.policyServer" . }}
-{{- range $policy := include "tidegate.policies" . | fromJsonArray }}
+{{- range $policy := include "tidegate.resources" . | fromJsonArray }}
 {{- $values := $policy.values }}
-{{- $mode := $values.mode | default $.Values.mode }}
 {{- /* Kubewarden lets neither the mode go back nor the server change. With both in the name, a rollback replaces the policy. */}}
-{{- $name := printf "%s-%s-%s" $.Release.Name $policy.name $mode }}
+{{- $name := printf "%s-%s-%s" $.Release.Name $policy.shortName $policy.mode }}
 {{- if ne $server "default" }}
 {{- $name = printf "%s-%s" $name (sha256sum $server | trunc 4) }}
 {{- end }}
@@ -27,8 +26,8 @@ metadata:
 spec:
   module: {{ printf "registry://%s/%s%s" $registry $policy.name (ternary (printf ":%s" $tag) (printf "@%s" $values.digest) (empty $values.digest)) | quote }}
   policyServer: {{ $server | quote }}
-  mode: {{ $mode }}
-  failurePolicy: {{ $values.failurePolicy | default $policy.failurePolicy | default $.Values.failurePolicy }}
+  mode: {{ $policy.mode }}
+  failurePolicy: {{ $policy.failurePolicy }}
   {{- pick $policy "mutating" "backgroundAudit" "rules" "contextAwareResources" | toYaml | nindent 2 }}
   {{- pick $values "settings" "namespaceSelector" "objectSelector" "timeoutSeconds" | toYaml | nindent 2 }}
 {{- end }}

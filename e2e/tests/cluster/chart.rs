@@ -1,9 +1,11 @@
 //! The chart and each `policy.yaml`, against Kubewarden's real CRDs.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use tidegate_catalog::Entry;
 use tidegate_catalog::admission::text_at;
+use tidegate_catalog::{Entry, MatchRule};
 use tidegate_e2e::in_repository;
 use tidegate_e2e::programs::{Ran, feed};
 
@@ -12,6 +14,7 @@ use crate::{Check, Stage, built};
 const EVERYTHING: &str = "
 mode: protect
 failurePolicy: Fail
+reviewedEdition: 2
 policyServer: {create: true, extraSpec: {requests: {cpu: 500m}}}
 auditedVersions: {controlplane.cluster.x-k8s.io: v1beta1}
 policies:
@@ -28,6 +31,8 @@ pub(crate) const CHECKS: &[Check<Stage>] = &[
     ("the API server takes every policy.yaml", policy_files),
     ("the API server takes the chart, and it passes webhook-safety", rendered_chart),
     ("it starts in monitor mode, failing open, without the repairing policies", defaults),
+    ("an upgrade enforces nothing that the operator has not seen", unseen_additions),
+    ("knative-config is sent only its own namespace", only_namespace),
     ("it grants only what the enabled policies and their settings need", least_rbac),
     ("the audited version is a value", audited_version),
     ("a misspelt value stops the install", schema),
@@ -89,6 +94,52 @@ fn defaults(stage: &Stage) -> Result<()> {
     Ok(())
 }
 
+/// The resources that each policy can block writes of, as `policy resource`.
+fn blocking(stage: &Stage, values: &str) -> Result<BTreeSet<String>> {
+    let mut blocking = BTreeSet::new();
+    for policy in rendered(stage, values, "ClusterAdmissionPolicy")? {
+        if ["/spec/mode", "/spec/failurePolicy"].map(|at| text_at(&policy, at)) != ["monitor", "Ignore"] {
+            let module = text_at(&policy, "/spec/module").rsplit(['/', ':']).nth(1).unwrap_or_default();
+            let rules: Vec<MatchRule> =
+                serde_json::from_value(policy.pointer("/spec/rules").cloned().unwrap_or_default())?;
+            blocking.extend(
+                rules.iter().flat_map(|rule| &rule.resources).map(|resource| format!("{module} {resource}")),
+            );
+        }
+    }
+    Ok(blocking)
+}
+
+fn unseen_additions(stage: &Stage) -> Result<()> {
+    let released_values = "mode: protect\nfailurePolicy: Fail\npolicies:\n  knative-route: {mode: protect}";
+    let released = blocking(stage, released_values)?;
+    let policies: BTreeSet<_> = released.iter().filter_map(|pair| pair.split(' ').next()).collect();
+    ensure!(policies.len() == 10 && !released.contains("knative-route domainmappings"), "{released:#?}");
+    ensure!(helm(stage, "template", released_values)?.output()?.contains("domainmappings"));
+    ensure!(blocking(stage, &format!("{released_values}\nreviewedEdition: null"))? == released);
+
+    let added = |values: &str| {
+        Ok::<_, anyhow::Error>(&blocking(stage, &format!("{released_values}\n{values}"))? - &released)
+    };
+    ensure!(added("  rollout-mesh: {enabled: true}")? == ["rollout-mesh rollouts".to_owned()].into());
+    let everything = added("reviewedEdition: 2")?;
+    ensure!(
+        everything.contains("knative-route domainmappings")
+            && everything.contains("knative-revision services")
+    );
+    Ok(())
+}
+
+fn only_namespace(stage: &Stage) -> Result<()> {
+    let values = "policies: {knative-config: {settings: {knativeNamespace: serverless}}}";
+    let policies = rendered(stage, values, "ClusterAdmissionPolicy")?;
+    let selectors: Vec<_> =
+        policies.iter().filter_map(|policy| policy.pointer("/spec/namespaceSelector")).collect();
+    let expected = json!({"matchExpressions": [{"key": "kubernetes.io/metadata.name", "operator": "In", "values": ["serverless"]}]});
+    ensure!(selectors == [&expected], "{selectors:?}");
+    Ok(())
+}
+
 fn least_rbac(stage: &Stage) -> Result<()> {
     let only_kruise = "addOns: {cluster-api: {enabled: false}, gardener: {enabled: false}, argo-rollouts: {enabled: false}, knative: {enabled: false}}";
     let rules = |values: &str| {
@@ -116,8 +167,7 @@ fn audited_version(stage: &Stage) -> Result<()> {
     let rules = policies.iter().filter_map(|policy| policy.pointer("/spec/rules")?.as_array()).flatten();
     let of_cluster_api =
         rules.filter(|rule| text_at(rule, "/apiGroups/0") == "controlplane.cluster.x-k8s.io");
-    let versions: std::collections::BTreeSet<_> =
-        of_cluster_api.map(|rule| text_at(rule, "/apiVersions/0")).collect();
+    let versions: BTreeSet<_> = of_cluster_api.map(|rule| text_at(rule, "/apiVersions/0")).collect();
     ensure!(versions == ["*", "v1beta1"].into(), "{versions:?}");
     Ok(())
 }
@@ -164,7 +214,7 @@ fn rollback(stage: &Stage) -> Result<()> {
     };
     helm(stage, "install", "{}")?.output()?;
     let watching = stored()?;
-    helm(stage, "upgrade", "mode: protect")?.output()?;
+    helm(stage, "upgrade", "{mode: protect, reviewedEdition: 2}")?.output()?;
     let protecting = stored()?;
     stage.scratch.run("helm rollback tidegate --namespace kubewarden")?;
     let rolled_back = stored()?;

@@ -67,7 +67,7 @@ fn from_templates(templates: &Path, folder: &Path, names: &Names) -> Result<Vec<
 
 /// The policy goes after the others of its add-on.
 fn in_catalog(names: &Names, existing: &[Entry]) -> Result<[Change; 2]> {
-    let Names { policy, add_on, sibling } = *names;
+    let Names { policy, add_on, sibling, .. } = *names;
     let previous = sibling.or(existing.last()).context("the catalog is empty")?.name;
     let item = |policy: &str| format!("    tidegate_{},", policy.replace('-', "_"));
     let heading = if sibling.is_none() { format!("    // {add_on}\n") } else { String::new() };

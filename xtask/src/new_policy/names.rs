@@ -3,6 +3,8 @@
 use anyhow::{Result, ensure};
 use tidegate_catalog::Entry;
 
+use crate::chart::latest_edition;
+
 /// The add-on of a policy whose name suggests none.
 const DEFAULT_ADD_ON: &str = "custom";
 
@@ -11,6 +13,8 @@ pub(super) struct Names<'a> {
     pub(super) add_on: &'a str,
     /// The add-on's last policy, or `None` if the add-on is new.
     pub(super) sibling: Option<&'a Entry>,
+    /// The next one, so that no upgrade enforces the policy unseen.
+    edition: u32,
 }
 
 impl<'a> Names<'a> {
@@ -24,7 +28,8 @@ impl<'a> Names<'a> {
                 "`{name}` must be lower-case words joined by `-`, such as `knative-revision`"
             );
         }
-        Ok(Self { policy, add_on, sibling: existing.iter().rfind(|other| other.deployment.add_on == add_on) })
+        let sibling = existing.iter().rfind(|other| other.deployment.add_on == add_on);
+        Ok(Self { policy, add_on, sibling, edition: latest_edition(existing) + 1 })
     }
 
     /// The add-on's folder in `shared/rules/src`.
@@ -62,6 +67,7 @@ impl<'a> Names<'a> {
             .replace("__add-on__", self.add_on)
             .replace("__add_on_module__", &self.add_on_module())
             .replace("__category__", category.unwrap_or(self.add_on))
+            .replace("__edition__", &self.edition.to_string())
             .replace("__Type__", &self.type_name())
     }
 }
