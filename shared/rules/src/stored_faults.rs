@@ -54,7 +54,9 @@ mod tests {
     use crate::testing::yaml;
 
     fn no_negatives(list: Json, findings: &mut Findings) {
-        for (index, number) in list.items().filter_map(Json::int).enumerate().filter(|(_, number)| *number < 0) {
+        for (index, number) in
+            list.items().filter_map(Json::int).enumerate().filter(|(_, number)| *number < 0)
+        {
             findings.invalid(&WRONG_TYPE, &Path::ROOT.index(index), number).help("negate it");
         }
     }
