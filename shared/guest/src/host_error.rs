@@ -36,7 +36,7 @@ pub(crate) fn failure(question: &Question, text: &str) -> Option<Unanswered> {
             "the policy may not make this host call",
             format!("add `kubernetes/{operation}` to the policy's `hostCapabilities`"),
         ),
-        resource if line.contains("code: 403") => {
+        resource if status_code(text) == Some(403) => {
             let grant = match (resource, question.name) {
                 (None, _) => "`create` on SubjectAccessReview".to_owned(),
                 (Some(resource), Some(_)) => format!("`get` on {}", resource.kind),
@@ -65,6 +65,14 @@ fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or_default()
 }
 
+/// The code of the API server's answer, which the host prints as `<message>: <reason> (Status { … })`.
+/// The message may hold line breaks, as `404 page not found` does.
+fn status_code(text: &str) -> Option<u16> {
+    let (_, status) = text.split_once("(Status {")?;
+    let (_, code) = status.split_once(" code: ")?;
+    code.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
 fn means_absent(question: &Question, text: &str) -> bool {
     let Some(&Resource { api_version, kind, .. }) = question.resource else { return false };
     let after = |pieces: &[&str]| pieces.iter().try_fold(text, |rest, piece| rest.strip_prefix(piece));
@@ -75,7 +83,7 @@ fn means_absent(question: &Question, text: &str) -> bool {
     let no_group = || after(&["error finding resource ", api_version, " / ", kind, ": ApiError: "]);
     no_object().is_some()
         || no_kind().is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_alphanumeric()))
-        || no_group().is_some_and(|rest| first_line(rest).contains("code: 404"))
+        || no_group().is_some_and(|rest| status_code(rest) == Some(404))
 }
 
 #[cfg(test)]
@@ -95,6 +103,18 @@ mod tests {
     #[case::no_group(
         "error finding resource argoproj.io/v1alpha1 / Rollout: ApiError: x: NotFound (Status { code: 404 })",
         None
+    )]
+    #[case::no_group_with_a_line_break(
+        "error finding resource argoproj.io/v1alpha1 / Rollout: ApiError: 404 page not found\n: Failed to parse error data (Status { status: Some(Failure), code: 404, message: \"404 page not found\\n\" })",
+        None
+    )]
+    #[case::another_code_that_quotes_404(
+        "error finding resource argoproj.io/v1alpha1 / Rollout: ApiError: code: 404\n: x (Status { status: Some(Failure), code: 503, message: \"code: 404\" })",
+        Some(OR_FAIL_OPEN)
+    )]
+    #[case::rbac_with_a_line_break(
+        "ApiError: no\n: Forbidden (Status { status: Some(Failure), code: 403 })",
+        Some("grant the policy server's ServiceAccount `get` on Rollout, as `policy.yaml` does")
     )]
     #[case::another_object(
         "Cannot find argoproj.io/v1alpha1/Rollout named 'web2' inside of namespace 'None'",
