@@ -19,6 +19,8 @@ pub(crate) struct CheckedObject<'r> {
 pub(crate) struct PlacedFinding<'r> {
     pub(crate) policy: &'static str,
     pub(crate) finding: Finding,
+    /// What the policy said, if the finding now has words that other objects share.
+    pub(crate) detail: Option<String>,
     pub(crate) object: &'r Object,
     /// Where its field is or, if that is absent, the nearest field above.
     pub(crate) position: Position,
@@ -35,7 +37,7 @@ impl<'r> CheckedObject<'r> {
         }
         let new = object.parse()?;
         let old = admitted.old.as_deref().map(|old| Document::parse(old.get())).transpose()?;
-        let place = |PolicyFinding { policy, mut finding }| {
+        let place = |PolicyFinding { policy, mut finding, detail }| {
             let field = object.outline.locate(new.root(), finding.steps());
             let old_value = old.as_ref().map(|old| object.outline.locate(old.root(), finding.steps()).value);
             if unresolved::rests_on_placeholder(&finding, &field, old_value) {
@@ -44,7 +46,7 @@ impl<'r> CheckedObject<'r> {
                 adapt_to_files(&mut finding);
             }
             let key = field.key.map(str::to_owned);
-            PlacedFinding { policy, finding, object, position: field.position, key, waiver: None }
+            PlacedFinding { policy, finding, detail, object, position: field.position, key, waiver: None }
         };
         Ok(Self { object, findings: admitted.findings.into_iter().map(place).collect() })
     }

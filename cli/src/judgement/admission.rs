@@ -1,7 +1,6 @@
 //! Sends one object through the mutating policies and then the validating ones.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -9,11 +8,13 @@ use serde_json::json;
 use serde_json::value::{RawValue, to_raw_value};
 use tidegate_rules::kube::split_api_version;
 use tidegate_rules::rule::NOT_CHECKED;
-use tidegate_rules::{Document, Finding, Findings, Path, Request, Severity};
+use tidegate_rules::{Document, Finding, Findings, Path, Request};
 
+use super::absence;
 use super::cluster::OfflineCluster;
 use super::policies::{Deployed, Policies, Selection};
-use super::store::Store;
+use super::repeats::{self, PolicyFinding};
+use super::surroundings::Surroundings;
 use crate::objects::Object;
 
 /// How many faults one policy may list for one object. Placing each in its source takes time.
@@ -23,12 +24,6 @@ const MAX_FINDINGS: usize = 1000;
 pub(crate) enum Phase {
     Mutating,
     Validating,
-}
-
-/// A finding, and the name of the policy that made it.
-pub(crate) struct PolicyFinding {
-    pub(crate) policy: &'static str,
-    pub(crate) finding: Finding,
 }
 
 /// What the policies made of an object.
@@ -60,11 +55,11 @@ pub(super) struct Admission<'a> {
 }
 
 impl<'a> Admission<'a> {
-    pub(super) fn new(object: &'a Object, policies: &'a Policies, stores: &'a [&'a dyn Store]) -> Self {
+    pub(super) fn new(object: &'a Object, policies: &'a Policies, surroundings: &'a Surroundings<'a>) -> Self {
         Self {
             object,
             policies,
-            cluster: OfflineCluster { stores, asker: object },
+            cluster: OfflineCluster::new(surroundings, object),
             findings: Vec::new(),
             was_sent: false,
         }
@@ -78,8 +73,9 @@ impl<'a> Admission<'a> {
         if old.is_some() {
             let created = mutated.as_deref().unwrap_or(&self.object.json);
             mutated = self.send(created, old.as_deref(), last_phase)?.or(mutated);
-            self.drop_repeats();
+            repeats::drop_lenient_repeats(&mut self.findings);
         }
+        repeats::drop_repeats(&mut self.findings);
         Ok((self.was_sent || !self.findings.is_empty()).then_some(Admitted {
             findings: self.findings,
             mutated,
@@ -90,7 +86,7 @@ impl<'a> Admission<'a> {
     /// The cluster holds the old object as the mutating policies left it.
     fn as_stored(&self, old: &Object) -> Result<Box<RawValue>> {
         let mutated =
-            Admission::new(old, self.policies, self.cluster.stores).send(&old.json, None, Phase::Mutating)?;
+            Admission::new(old, self.policies, self.cluster.surroundings).send(&old.json, None, Phase::Mutating)?;
         Ok(mutated.unwrap_or_else(|| old.json.clone()))
     }
 
@@ -168,27 +164,8 @@ impl<'a> Admission<'a> {
                 )
                 .help("fix these first");
         }
-        self.findings.extend(
-            findings
-                .kept()
-                .iter()
-                .chain(overflow.kept())
-                .map(|finding| PolicyFinding { policy, finding: finding.clone() }),
-        );
-    }
-
-    /// Drops what the UPDATE repeats of the CREATE, and its warnings of faults that the CREATE rejects.
-    fn drop_repeats(&mut self) {
-        let subject = |PolicyFinding { policy, finding }: &PolicyFinding| {
-            (*policy, finding.rule.id, finding.path.clone())
-        };
-        let is_error = |found: &PolicyFinding| found.finding.severity == Severity::Error;
-        let rejected: HashSet<_> =
-            self.findings.iter().filter(|found| is_error(found)).map(subject).collect();
-        let mut seen = HashSet::new();
-        self.findings.retain(|found| {
-            (is_error(found) || !rejected.contains(&subject(found)))
-                && seen.insert((subject(found), found.finding.message.clone()))
-        });
+        let in_doubt = self.cluster.take_kinds_in_doubt();
+        let adopt = |mut finding: Finding| PolicyFinding { policy, detail: absence::generalise(&mut finding, &in_doubt), finding };
+        self.findings.extend(findings.kept().iter().chain(overflow.kept()).cloned().map(adopt));
     }
 }

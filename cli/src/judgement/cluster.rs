@@ -1,22 +1,41 @@
 //! A [`Cluster`] whose objects are the other manifests.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use tidegate_rules::cluster::{Access, Listing, Resource, Unanswered};
+use tidegate_rules::cluster::{Access, Coverage, Listing, Resource, Unanswered};
 use tidegate_rules::{Cluster, Json};
 
 use super::policies::NAMESPACE;
-use super::store::{Name, Store};
+use super::store::Name;
+use super::surroundings::Surroundings;
 use crate::objects::Object;
 use crate::objects::placeholder::holds_placeholder_within;
 
-/// The cluster as one object sees it. An earlier store hides a later one.
+/// The cluster as one object sees it.
 pub(super) struct OfflineCluster<'a> {
-    pub(super) stores: &'a [&'a dyn Store],
-    pub(super) asker: &'a Object,
+    pub(super) surroundings: &'a Surroundings<'a>,
+    asker: &'a Object,
+    kinds_in_doubt: RefCell<Vec<&'static Resource>>,
 }
 
-impl OfflineCluster<'_> {
+impl<'a> OfflineCluster<'a> {
+    pub(super) fn new(surroundings: &'a Surroundings<'a>, asker: &'a Object) -> Self {
+        Self { surroundings, asker, kinds_in_doubt: RefCell::default() }
+    }
+
+    /// The kinds of which a policy has asked, since the last call, what an absence means.
+    pub(super) fn take_kinds_in_doubt(&self) -> Vec<&'static Resource> {
+        self.kinds_in_doubt.take()
+    }
+
+    fn note_doubt(&self, resource: &'static Resource) {
+        let mut kinds = self.kinds_in_doubt.borrow_mut();
+        if !kinds.contains(&resource) {
+            kinds.push(resource);
+        }
+    }
+
     pub(super) fn namespace(&self, name: &str) -> Option<Json<'_>> {
         self.get(&NAMESPACE, "", name).ok().flatten()
     }
@@ -30,6 +49,7 @@ impl Cluster for OfflineCluster<'_> {
         name: &str,
     ) -> Result<Option<Json<'_>>, Unanswered> {
         let found = self
+            .surroundings
             .stores
             .iter()
             .find_map(|store| store.find(resource, namespace, name, self.asker).transpose())
@@ -43,7 +63,7 @@ impl Cluster for OfflineCluster<'_> {
     }
 
     fn list(&self, listing: &Listing) -> Result<Vec<Json<'_>>, Unanswered> {
-        let names: BTreeSet<_> = self.stores.iter().flat_map(|store| store.names(listing)).collect();
+        let names: BTreeSet<_> = self.surroundings.stores.iter().flat_map(|store| store.names(listing)).collect();
         let objects = names
             .iter()
             .filter_map(|Name { namespace, name }| self.get(listing.resource, namespace, name).transpose());
@@ -52,6 +72,16 @@ impl Cluster for OfflineCluster<'_> {
 
     fn can_i(&self, _: &Access) -> Result<bool, Unanswered> {
         Err(Unanswered::NotChecked("files cannot say what a user may do".to_owned()))
+    }
+
+    fn coverage(&self, resource: &'static Resource) -> Coverage {
+        self.note_doubt(resource);
+        self.surroundings.coverage(resource, self.asker)
+    }
+
+    fn may_exist_unseen(&self, resource: &'static Resource, name: &str) -> bool {
+        self.note_doubt(resource);
+        self.surroundings.may_exist_unseen(resource, name, self.asker)
     }
 }
 

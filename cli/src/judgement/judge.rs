@@ -5,8 +5,11 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::admission::{Admission, Admitted, Phase};
+use super::holdings::Holdings;
+use super::knative::{self, History, REVISION};
 use super::policies::Policies;
-use super::store::{Holdings, Store};
+use super::store::{Indexed, Store};
+use super::surroundings::Surroundings;
 use crate::common::Notice;
 use crate::objects::{Base, Input, Object};
 
@@ -22,8 +25,8 @@ pub(crate) enum Outcome {
 /// All that objects are judged by, apart from each other.
 pub(crate) struct Judge {
     pub(crate) policies: Policies,
-    /// Objects that answer lookups but are not judged.
-    pub(crate) context: Vec<Object>,
+    /// Objects that answer lookups but are not judged. If they are given, they speak for the cluster.
+    pub(crate) context: Option<Vec<Object>>,
     pub(crate) base: Option<Base>,
     pub(crate) changed_only: bool,
     pub(crate) progress: ProgressBar,
@@ -39,22 +42,34 @@ impl Judge {
         notices: &mut Vec<Notice>,
         conclude: impl Fn(&'i Object, Outcome) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let context = Holdings::of(&self.context, &self.policies)?;
-        let [written_context, derived_context] = context.indexed();
+        let context = Holdings::of(self.context.as_deref().unwrap_or_default(), &self.policies)?;
+        let context = context.indexed();
+        // An add-on is installed once for a cluster, usually by another root than the applications'.
+        let installed = input.groups.iter().map(|group| knative::config_maps(&group.manifests.objects));
+        let installed = installed.collect::<Result<Vec<_>>>()?;
+        let installed = Indexed::of(installed.iter().flatten());
         let mut conclusions = Vec::new();
         self.progress.inc_length(input.groups.iter().map(|group| group.manifests.objects.len() as u64).sum());
         for group in &input.groups {
-            let own = Holdings::of(&group.manifests.objects, &self.policies)?;
-            let [written, derived] = own.indexed();
-            let stores: [&dyn Store; 4] = [&written, &derived, &written_context, &derived_context];
+            let objects = &group.manifests.objects;
             let is_covered = |object: &Object| self.policies.cover(object);
-            let pairs =
-                self.base.as_ref().map(|base| base.pair(group, is_covered, notices)).unwrap_or_default();
+            let pairs = self.base.as_ref().map(|base| base.pair(group, is_covered, notices));
+            let mut own = Holdings::of(objects, &self.policies)?;
+            if let Some(pairs) = pairs.as_ref().filter(|_| !context.written.holds(&REVISION)) {
+                own.implied.extend(knative::previous_revisions(objects, pairs)?);
+            }
+            let own = own.indexed();
+            let surroundings = Surroundings {
+                stores: &[&own.written, &own.configured, &context.written, &context.configured, &own.implied, &context.implied, &installed],
+                context: self.context.is_some().then_some(&context.written),
+                history: &History::of(objects, pairs.as_ref())?,
+            };
             let admit = |object| {
                 self.progress.inc(1);
-                conclude(object, self.outcome(object, pairs.old_of(object), &stores, last_phase)?)
+                let old = pairs.as_ref().and_then(|pairs| pairs.old_of(object));
+                conclude(object, self.outcome(object, old, &surroundings, last_phase)?)
             };
-            conclusions.extend(group.manifests.objects.par_iter().map(admit).collect::<Result<Vec<_>>>()?);
+            conclusions.extend(objects.par_iter().map(admit).collect::<Result<Vec<_>>>()?);
         }
         self.progress.finish_and_clear();
         Ok(conclusions)
@@ -64,7 +79,7 @@ impl Judge {
         &self,
         object: &Object,
         old: Option<&Object>,
-        stores: &[&dyn Store],
+        surroundings: &Surroundings,
         last_phase: Phase,
     ) -> Result<Outcome> {
         if !self.policies.cover(object) {
@@ -73,7 +88,7 @@ impl Judge {
         if self.changed_only && old.is_some_and(|old| old.is_same_as(object)) {
             return Ok(Outcome::Unchanged);
         }
-        let admitted = Admission::new(object, &self.policies, stores).run(old, last_phase)?;
+        let admitted = Admission::new(object, &self.policies, surroundings).run(old, last_phase)?;
         Ok(admitted.map_or(Outcome::Unmatched, Outcome::Admitted))
     }
 }

@@ -151,6 +151,9 @@ impl Deployed {
         {
             return false;
         }
+        if !self.policy.concerns(&object.id.kind, &object.id.namespace, &object.id.name) {
+            return false;
+        }
         let resource = &resource_name(group, &object.id.kind);
         let target = Target {
             group,

@@ -1,42 +1,16 @@
 //! The objects that lookups can find, indexed by name and by the keys that policies list them by.
 
-use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use anyhow::Result;
 use tidegate_rules::cluster::{Index, Listing, Resource, Unanswered};
 use tidegate_rules::kube::split_api_version;
 use tidegate_rules::{Document, Json};
 
-use super::policies::Policies;
-use super::{knative, versions};
+use super::versions;
 use crate::common::paths::folder_of;
-use crate::objects::Object;
-
-/// The objects that a cluster would hold after some manifests were applied, as far as policies read them.
-pub(super) struct Holdings<'o> {
-    written: Vec<Cow<'o, Object>>,
-    /// What operators would make of the manifests.
-    derived: Vec<Object>,
-}
-
-impl<'o> Holdings<'o> {
-    pub(super) fn of(objects: &'o [Object], policies: &Policies) -> Result<Self> {
-        let kinds = policies.kinds_looked_up();
-        let looked_up = objects.iter().filter(|object| kinds.contains(&(&object.id.group, &object.id.kind)));
-        Ok(Self {
-            written: looked_up.map(versions::spelled_out).collect::<Result<_>>()?,
-            derived: knative::config_maps(objects)?,
-        })
-    }
-
-    /// A store of the written objects, and one of the derived objects.
-    pub(super) fn indexed(&self) -> [Indexed<'_>; 2] {
-        [Indexed::of(self.written.iter().map(AsRef::as_ref)), Indexed::of(self.derived.iter())]
-    }
-}
+use crate::objects::{Identity, Object};
 
 /// One layer of objects. The trait lets layers that live for different spans be searched in one list.
 pub(super) trait Store: Sync {
@@ -51,6 +25,13 @@ pub(super) trait Store: Sync {
 
     /// The objects that may belong in a listing.
     fn names(&self, listing: &Listing) -> Vec<Name>;
+
+    /// Whether it has any object of this kind.
+    fn holds(&self, resource: &Resource) -> bool;
+
+    /// Whether it has one besides the asker, in the asker's namespace or folder or in no namespace. What
+    /// another team keeps in its own folder and namespace says nothing of where the asker's objects are kept.
+    fn holds_near(&self, resource: &Resource, asker: &Object) -> bool;
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,6 +89,27 @@ impl<'a> Search<'a> {
     }
 }
 
+/// The objects of one kind in one place.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Shelf<'a> {
+    group: &'a str,
+    kind: &'a str,
+    place: Place<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place<'a> {
+    Namespace(&'a str),
+    Folder(&'a Path),
+    Anywhere,
+}
+
+impl<'a> Shelf<'a> {
+    fn of(resource: &Resource, place: Place<'a>) -> Self {
+        Self { group: split_api_version(resource.api_version).0, kind: resource.kind, place }
+    }
+}
+
 /// What a search finds, as indexes into [`Indexed::objects`].
 struct Matches {
     first: usize,
@@ -127,16 +129,21 @@ type NamesByKey = HashMap<(String, String), BTreeSet<Name>>;
 pub(super) struct Indexed<'o> {
     objects: Vec<Stored<'o>>,
     by_search: HashMap<Search<'o>, Matches>,
+    shelves: HashMap<Shelf<'o>, HashSet<&'o Identity>>,
     /// By the API version, the kind and the name of the [`Index`]. Each is built when it is first used.
     by_key: Mutex<HashMap<[&'static str; 3], Arc<NamesByKey>>>,
 }
 
 impl<'o> Indexed<'o> {
-    fn of(objects: impl Iterator<Item = &'o Object>) -> Self {
-        let objects: Vec<_> = objects.map(|object| Stored { object, document: OnceLock::new() }).collect();
+    pub(super) fn of(objects: impl IntoIterator<Item = &'o Object>) -> Self {
+        let objects: Vec<_> = objects.into_iter().map(|object| Stored { object, document: OnceLock::new() }).collect();
         let mut by_search = HashMap::new();
+        let mut shelves: HashMap<_, HashSet<_>> = HashMap::new();
         for (index, &Stored { object, .. }) in objects.iter().enumerate() {
             let Object { id, api_version, source, .. } = object;
+            for place in [Place::Namespace(&id.namespace), Place::Folder(folder_of(&source.path)), Place::Anywhere] {
+                shelves.entry(Shelf { group: &id.group, kind: &id.kind, place }).or_default().insert(id);
+            }
             for search in Search::from_file(&source.path, api_version, &id.kind, &id.namespace, &id.name) {
                 let Matches { first, contradicting } =
                     by_search.entry(search).or_insert(Matches { first: index, contradicting: None });
@@ -147,7 +154,7 @@ impl<'o> Indexed<'o> {
                 }
             }
         }
-        Self { objects, by_search, by_key: Mutex::default() }
+        Self { objects, by_search, shelves, by_key: Mutex::default() }
     }
 
     fn of_kind(&self, resource: &Resource) -> impl Iterator<Item = &'o Object> {
@@ -211,5 +218,17 @@ impl Store for Indexed<'_> {
         let is_in_namespace =
             |object: &&Object| listing.namespace.is_none_or(|namespace| object.id.namespace == namespace);
         self.of_kind(listing.resource).filter(is_in_namespace).map(Name::of).collect()
+    }
+
+    fn holds(&self, resource: &Resource) -> bool {
+        self.shelves.contains_key(&Shelf::of(resource, Place::Anywhere))
+    }
+
+    fn holds_near(&self, resource: &Resource, asker: &Object) -> bool {
+        let shelves: &HashMap<Shelf, HashSet<&Identity>> = &self.shelves;
+        [Place::Namespace(&asker.id.namespace), Place::Namespace(""), Place::Folder(folder_of(&asker.source.path))]
+            .into_iter()
+            .filter_map(|place| shelves.get(&Shelf::of(resource, place)))
+            .any(|held| held.iter().any(|id| **id != asker.id))
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use serde_json::Value;
 use serde_json::value::RawValue;
 use tidegate_rules::Document;
 use tidegate_rules::json::SyntaxError;
@@ -25,6 +26,10 @@ pub(crate) struct Identity {
 }
 
 impl Identity {
+    pub(crate) fn is_a(&self, group: &str, kind: &str) -> bool {
+        self.group == group && self.kind == kind
+    }
+
     pub(crate) fn known_kind(&self) -> Option<&'static KnownKind> {
         KnownKind::find(&self.group, &self.kind)
     }
@@ -105,6 +110,26 @@ impl Object {
             place: PlaceInSource { document_line: document.first_line, pointer: pointer.to_owned() },
             is_near_secrets: list.is_some() || pointer != "/0" || document.text.contains("Secret"),
         }))
+    }
+
+    /// An object that a controller would make of this one. It counts as written in the same place.
+    pub(crate) fn implying(&self, made: &Value) -> serde_json::Result<Self> {
+        let text = |pointer| made.pointer(pointer).and_then(Value::as_str).unwrap_or_default().to_owned();
+        let api_version = text("/apiVersion");
+        Ok(Self {
+            id: Identity {
+                group: split_api_version(&api_version).0.to_owned(),
+                kind: text("/kind"),
+                namespace: text("/metadata/namespace"),
+                name: text("/metadata/name"),
+            },
+            api_version,
+            json: serde_json::value::to_raw_value(made)?,
+            source: Arc::clone(&self.source),
+            outline: Outline::default(),
+            place: self.place.clone(),
+            ..*self
+        })
     }
 
     pub(crate) fn parse(&self) -> Result<Document<'_>, SyntaxError> {

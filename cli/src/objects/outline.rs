@@ -6,7 +6,7 @@ use tidegate_yaml::{Node, Position};
 
 /// The position of every value of an object: first a value's own, then those of all within it.
 /// It takes far less memory than the YAML tree would.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Outline(Box<[Mark]>);
 
 #[derive(Clone, Copy)]

@@ -6,12 +6,10 @@ use tidegate_rules::Severity;
 use super::summary::{Repeated, Report, severity_word};
 use crate::common::Notice;
 use crate::findings::PlacedFinding;
+use crate::objects::Object;
 
 pub(super) fn report(report: &Report) -> Value {
-    let not_checked = report
-        .not_checked()
-        .into_iter()
-        .map(|Repeated { first, count }| with(finding(first), "count", json!(count)));
+    let not_checked = report.not_checked();
     let waived = report.waived().map(|found| with(finding(found), "reason", json!(found.waiver)));
     let totals = [
         ("checked", report.checked.len()),
@@ -20,7 +18,7 @@ pub(super) fn report(report: &Report) -> Value {
     ];
     json!({
         "findings": report.findings().map(finding).collect::<Value>(),
-        "notChecked": not_checked.collect::<Value>(),
+        "notChecked": not_checked.iter().map(question).collect::<Value>(),
         "waived": waived.collect::<Value>(),
         "notices": report.notices.iter().map(notice).collect::<Value>(),
         "summary": totals.into_iter().fold(json!(report.counts), |summary, (key, count)| with(summary, key, json!(count))),
@@ -30,6 +28,24 @@ pub(super) fn report(report: &Report) -> Value {
 fn with(mut object: Value, key: &str, value: Value) -> Value {
     object.as_object_mut().map(|members| members.insert(key.to_owned(), value));
     object
+}
+
+fn question(question: &Repeated) -> Value {
+    let place = |found: &PlacedFinding| {
+        json!({
+            "file": found.object.source.path.to_string_lossy(),
+            "line": found.position.line,
+            "object": identity(found.object),
+            "path": found.finding.path,
+            "detail": found.detail,
+        })
+    };
+    let counted = with(finding(question.first), "count", json!(question.count()));
+    with(counted, "places", question.each().map(place).collect())
+}
+
+fn identity(Object { api_version, id, .. }: &Object) -> Value {
+    json!({"apiVersion": api_version, "kind": id.kind, "namespace": id.namespace, "name": id.name})
 }
 
 fn finding(PlacedFinding { policy, finding, object, position, .. }: &PlacedFinding) -> Value {
@@ -44,7 +60,7 @@ fn finding(PlacedFinding { policy, finding, object, position, .. }: &PlacedFindi
         "line": position.line,
         "column": position.column,
         "rendered": object.source.is_rendered,
-        "object": {"apiVersion": object.api_version, "kind": object.id.kind, "namespace": object.id.namespace, "name": object.id.name},
+        "object": identity(object),
     })
 }
 

@@ -79,10 +79,23 @@ impl Report<'_> {
 }
 
 /// A finding that stands for all that have its rule and its message.
-#[derive(Clone, Copy)]
 pub(super) struct Repeated<'a> {
     pub(super) first: &'a PlacedFinding<'a>,
-    pub(super) count: usize,
+    others: Vec<&'a PlacedFinding<'a>>,
+}
+
+impl<'a> Repeated<'a> {
+    pub(super) fn once(first: &'a PlacedFinding<'a>) -> Self {
+        Self { first, others: Vec::new() }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.others.len() + 1
+    }
+
+    pub(super) fn each(&self) -> impl Iterator<Item = &'a PlacedFinding<'a>> {
+        std::iter::once(self.first).chain(self.others.iter().copied())
+    }
 }
 
 /// Folds the findings that say the same into one, and keeps their order.
@@ -92,8 +105,8 @@ pub(super) fn fold_repeats<'a>(findings: impl Iterator<Item = &'a PlacedFinding<
     for found in findings {
         let index = *indexes.entry((found.finding.rule.id, &found.finding.message)).or_insert(folded.len());
         match folded.get_mut(index) {
-            Some(repeated) => repeated.count += 1,
-            None => folded.push(Repeated { first: found, count: 1 }),
+            Some(repeated) => repeated.others.push(found),
+            None => folded.push(Repeated::once(found)),
         }
     }
     folded

@@ -5,8 +5,8 @@ use std::io::{Result, Write};
 
 use anstream::ColorChoice;
 use anstyle::{AnsiColor, Style};
-use tidegate_rules::Severity;
 use tidegate_rules::finding::Printable;
+use tidegate_rules::{Finding, Severity};
 use tidegate_yaml::Position;
 
 use super::snippet;
@@ -43,7 +43,7 @@ pub(super) fn write_details(
     let of = |severity| report.findings().filter(move |found| found.finding.severity == severity);
 
     let warnings = if is_verbose {
-        of(Severity::Warning).map(|first| Repeated { first, count: 1 }).collect()
+        of(Severity::Warning).map(Repeated::once).collect()
     } else {
         fold_repeats(of(Severity::Warning))
     };
@@ -52,9 +52,9 @@ pub(super) fn write_details(
         .into_iter()
         .for_each(|folded| by_rule.entry(folded.first.finding.rule.id).or_default().push(folded));
     for (rule, warnings) in by_rule {
-        warnings.iter().take(limit).try_for_each(|folded| printer.finding(folded.first, folded.count))?;
+        warnings.iter().take(limit).try_for_each(|folded| printer.finding(folded.first, folded.count()))?;
         printer.more(
-            warnings.iter().skip(limit).map(|folded| folded.count).sum(),
+            warnings.iter().skip(limit).map(Repeated::count).sum(),
             &format!("warnings of {rule}"),
         )?;
     }
@@ -69,15 +69,9 @@ pub(super) fn write_details(
         )?;
     }
     let not_checked = report.not_checked();
-    for Repeated { first, count } in not_checked.iter().take(limit) {
-        let finding = &first.finding;
-        printer.line(
-            "not checked",
-            Severity::Note,
-            &format!("{}{}: {}; {}", place(first), elsewhere(*count), finding.message, finding.help),
-        )?;
-    }
-    printer.more(not_checked.len().saturating_sub(limit), "questions that were not checked")?;
+    let shown = limit.saturating_mul(SHOWN_OF_A_SORT);
+    not_checked.iter().take(shown).try_for_each(|question| printer.not_checked(question, is_verbose))?;
+    printer.more(not_checked.len().saturating_sub(shown), "questions that were not checked")?;
     printer.notices(report, limit)
 }
 
@@ -107,6 +101,18 @@ impl Printer<'_> {
     fn finding(&mut self, found: &PlacedFinding, count: usize) -> Result<()> {
         let place = place(found) + &elsewhere(count);
         writeln!(self.out, "{}\n", snippet::draw(found, &place, self.has_colour))
+    }
+
+    fn not_checked(&mut self, question: &Repeated, is_verbose: bool) -> Result<()> {
+        let Finding { message, help, .. } = &question.first.finding;
+        let places = place(question.first) + &elsewhere(question.count());
+        self.line("not checked", Severity::Note, &format!("{places}: {message}; {help}"))?;
+        for found in question.each().filter(|_| is_verbose) {
+            let detail = found.detail.as_ref().map(|detail| format!("; judged by the files alone, {detail}")).unwrap_or_default();
+            let line = format!("{}: {}, {}{detail}", place(found), found.object.id, found.finding.path);
+            writeln!(self.out, "  {}", Printable(&line))?;
+        }
+        Ok(())
     }
 
     /// Failures come last, and none is left out.

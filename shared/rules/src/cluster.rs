@@ -108,4 +108,10 @@ pub trait Cluster {
     fn coverage(&self, _resource: &'static Resource) -> Coverage {
         Coverage::Complete
     }
+
+    /// Whether an object that it lacks may exist all the same, whatever the coverage of its kind. Files do
+    /// not list the Revisions that a Service in them has made over time, for example.
+    fn may_exist_unseen(&self, _resource: &'static Resource, _name: &str) -> bool {
+        false
+    }
 }

@@ -17,6 +17,12 @@ pub trait Policy: Send + Sync {
         cluster: &dyn Cluster,
         findings: &mut Findings,
     ) -> Option<Patch<'a>>;
+
+    /// Whether it has any rule for this object. A policy that is sent a common kind for the sake of a few
+    /// objects says so here, and the command line then does not count the others as checked.
+    fn concerns(&self, _kind: &str, _namespace: &str, _name: &str) -> bool {
+        true
+    }
 }
 
 /// Reads settings into a policy whose type is not known.

@@ -67,7 +67,7 @@ pub(crate) fn check_scale(
         match lookups.get(resource, namespace, name, &REPLICAS, findings) {
             Reference::Found(object) => !ControlPlane::new(object, dialect, None).external_etcd().is_set(),
             Reference::Absent => {
-                report_missing(namespace, name, on_missing, findings);
+                report_missing(namespace, name, lookups.severity_of_absence(resource, on_missing), findings);
                 false
             }
             Reference::Unknown => false,

@@ -16,6 +16,7 @@ rules! {
     /// Knative's ConfigMaps decide a route's names, hosts and classes. Without them the rules that need
     /// those are skipped, so that nothing is judged on a guess. The usual cause is that Knative runs in
     /// another namespace than `knativeNamespace` says. `onMissingReference` decides whether this rejects.
+    /// The command line does not expect these ConfigMaps among the files, and says once what it skipped.
     ///
     /// ```diff
     ///  kind: Route
@@ -76,6 +77,15 @@ pub(super) enum Answer<'s, C: Content> {
     Absent,
     /// The lookup failed, or the content cannot be understood. A finding already says so.
     Unknown,
+}
+
+/// Why a ConfigMap that is required cannot be had. A finding already says so.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lack {
+    /// The files do not hold it, and were not expected to.
+    Unseen,
+    /// It is not in the cluster, the lookup failed, or the content cannot be understood.
+    Fault,
 }
 
 /// One ConfigMap. It is fetched only if the settings do not stand in for it.
@@ -139,26 +149,43 @@ impl<C: Content> Source<C> {
         lookups: &mut Lookups,
         findings: &mut Findings,
     ) -> Option<Cow<'_, C>> {
-        let (name, setting) = (C::CONFIG_MAP, C::SETTING);
+        self.require_unless_unseen(namespace, on_missing, lookups, findings).ok()
+    }
+
+    /// As [`Self::require`], for a caller that can do without what files are not expected to hold.
+    pub(super) fn require_unless_unseen(
+        &self,
+        namespace: &str,
+        on_missing: Severity,
+        lookups: &mut Lookups,
+        findings: &mut Findings,
+    ) -> Result<Cow<'_, C>, Lack> {
         match self.get(namespace, lookups, findings) {
-            Answer::Found(content) => Some(content),
-            Answer::Unknown => None,
-            Answer::Absent => {
-                findings
-                    .not_found(
-                        &MISSING_CONFIG,
-                        &NAME_AT,
-                        format_args!(
-                            "ConfigMap `{namespace}/{name}` does not exist, so what needs it was skipped"
-                        ),
-                    )
-                    .severity(on_missing)
-                    .help(format_args!(
-                        "set `knativeNamespace` to where Knative Serving runs, or set `{setting}`"
-                    ));
-                None
-            }
+            Answer::Found(content) => return Ok(content),
+            Answer::Unknown => return Err(Lack::Fault),
+            Answer::Absent => {}
         }
+        let (name, setting) = (C::CONFIG_MAP, C::SETTING);
+        if lookups.severity_of_absent_configuration(&CONFIG_MAP, on_missing) == Severity::Note {
+            findings
+                .not_checked(
+                    &MISSING_CONFIG,
+                    &NAME_AT,
+                    format_args!("ConfigMap `{namespace}/{name}` is not among the files, so the rules that need it were skipped"),
+                )
+                .severity(Severity::Note)
+                .help("pass Knative's ConfigMaps, or its KnativeServing, with `--context`");
+            return Err(Lack::Unseen);
+        }
+        findings
+            .not_found(
+                &MISSING_CONFIG,
+                &NAME_AT,
+                format_args!("ConfigMap `{namespace}/{name}` does not exist, so what needs it was skipped"),
+            )
+            .severity(on_missing)
+            .help(format_args!("set `knativeNamespace` to where Knative Serving runs, or set `{setting}`"));
+        Err(Lack::Fault)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::config_map::{Content, Source, knative_namespace};
+use super::config_map::{Content, Lack, Source, knative_namespace};
 use super::network::Network;
 use crate::{Findings, InvalidSettings, Lookups, Settings, Severity};
 
@@ -28,16 +28,21 @@ impl RouteSettings {
 
     /// Returns `None` if `config-network` cannot be had; a finding already says why.
     pub(super) fn network(&self, lookups: &mut Lookups, findings: &mut Findings) -> Option<Cow<'_, Network>> {
+        self.network.require(&self.knative_namespace, self.on_missing_reference, lookups, findings)
+    }
+
+    /// As [`Self::network`], but it tells why the ConfigMap cannot be had.
+    pub(super) fn network_or_lack(&self, lookups: &mut Lookups, findings: &mut Findings) -> Result<Cow<'_, Network>, Lack> {
         self.require(&self.network, lookups, findings)
     }
 
-    /// As [`Self::network`], for any ConfigMap.
+    /// As [`Self::network_or_lack`], for any ConfigMap.
     pub(super) fn require<'s, C: Content>(
         &self,
         source: &'s Source<C>,
         lookups: &mut Lookups,
         findings: &mut Findings,
-    ) -> Option<Cow<'s, C>> {
-        source.require(&self.knative_namespace, self.on_missing_reference, lookups, findings)
+    ) -> Result<Cow<'s, C>, Lack> {
+        source.require_unless_unseen(&self.knative_namespace, self.on_missing_reference, lookups, findings)
     }
 }

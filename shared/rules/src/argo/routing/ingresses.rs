@@ -165,13 +165,14 @@ impl<'c> Context<'_, 'c> {
     fn find_ingress(&mut self, name: &str, at: &Path) -> Option<Ingress<'c>> {
         let (answer, api) = (self.get_ingress(name, at), self.api.resource().api_version);
         if matches!(answer, Reference::Absent) {
+            let severity = self.lookups.severity_of_absent_name(self.api.resource(), name, self.on_missing_reference);
             self.findings
                 .not_found(
                     &INGRESS_EXISTS,
                     at,
                     format_args!("Ingress `{name}` ({api}) does not exist, and the Rollout stays degraded until it does"),
                 )
-                .severity(self.on_missing_reference)
+                .severity(severity)
                 .help(format_args!("create it in namespace `{}`, or correct the name", self.namespace));
         }
         answer.found().map(|object| Ingress::new(object, api))

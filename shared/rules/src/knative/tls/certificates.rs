@@ -12,7 +12,7 @@ use crate::{Findings, Json, Lookups, kinds};
 
 const WILDCARD_LABEL: &str = "networking.knative.dev/wildcardDomain";
 
-const CERTIFICATE: Resource =
+pub(super) const CERTIFICATE: Resource =
     kinds::KNATIVE_CERTIFICATE.reading(&["spec.dnsNames", "status.observedGeneration", "status.conditions"]);
 
 const BY_DOMAIN_OR_ROUTE: Index = Index {
@@ -69,7 +69,11 @@ impl Certificate<'_> {
 pub(super) enum Cover<'c> {
     Covered,
     /// Knative picks the wildcard of this name, and it does not serve the host.
-    UnusableWildcard(&'c str),
+    UnusableWildcard {
+        certificate: &'c str,
+        /// It would serve the host once it is issued.
+        is_unissued: bool,
+    },
     /// Knative will order a certificate.
     Unordered,
 }
@@ -127,11 +131,12 @@ fn wildcard_cover<'c>(certificates: &[Certificate<'c>], host: &str, domain: &str
         certificate.has_label(WILDCARD_LABEL, domain)
             && certificate.spec.dns_names.iter().any(|name| parent_of(name) == parent)
     });
-    if candidates.clone().any(|candidate| candidate.is_ready() && candidate.spec.dns_names.iter().any(covers))
-    {
+    let mut covering = candidates.clone().filter(|candidate| candidate.spec.dns_names.iter().any(covers));
+    if covering.clone().any(Certificate::is_ready) {
         return Cover::Covered;
     }
-    candidates.next().map_or(Cover::Unordered, |first| Cover::UnusableWildcard(first.metadata.name))
+    let is_unissued = covering.any(|candidate| !candidate.status.has_failed());
+    candidates.next().map_or(Cover::Unordered, |first| Cover::UnusableWildcard { certificate: first.metadata.name, is_unissued })
 }
 
 fn parent_of(name: &str) -> Option<&str> {

@@ -4,7 +4,7 @@ use super::settings::TlsSettings;
 use super::site::Host;
 use crate::knative::metadata::ANNOTATIONS_AT;
 use crate::rule::rules;
-use crate::{Findings, Path, Rule};
+use crate::{Findings, Path, Rule, Severity};
 
 rules! {
     /// Each public host is a fully qualified domain name.
@@ -81,7 +81,7 @@ rules! {
     ///
     /// Knative orders a certificate only after the route is made, and HTTPS fails until it is issued. A
     /// wildcard Certificate for the namespace serves a new host at once. `onUncoveredHost` decides whether
-    /// this warns, rejects or is allowed.
+    /// this warns, rejects or is allowed. The command line warns only if `--context` holds Certificates.
     ///
     /// ```diff
     ///  kind: Route
@@ -151,7 +151,7 @@ pub(super) enum Fault<'c> {
     InvalidHost,
     TlsOff,
     OptedOut { annotation: &'static str },
-    UnusableWildcard { certificate: &'c str },
+    UnusableWildcard { certificate: &'c str, is_unissued: bool },
     Pending,
     OutsideDomain,
     LongCommonName,
@@ -172,31 +172,42 @@ impl Fault<'_> {
         }
     }
 
-    pub(super) fn report(self, host: &Host, settings: &TlsSettings, findings: &mut Findings) {
+    /// Returns `None` if the settings allow the fault.
+    pub(super) fn severity(self, settings: &TlsSettings) -> Option<Severity> {
         match self {
-            Self::OptedOut { annotation } | Self::PlainHttp { annotation: Some(annotation) } => {
-                self.report_at(&ANNOTATIONS_AT.key(annotation), &host.name, settings, findings);
-            }
-            _ => host.origin.with_path(|at| self.report_at(at, &host.name, settings, findings)),
+            Self::InvalidHost | Self::OutsideDomain | Self::LongCommonName => Some(Severity::Error),
+            Self::PlainHttp { .. } => settings.on_plain_http,
+            _ => settings.on_uncovered_host,
         }
     }
 
-    fn report_at(self, at: &Path, host: &str, settings: &TlsSettings, findings: &mut Findings) {
+    /// Whether issuing a certificate would mend it. Files cannot show that this has happened.
+    pub(super) fn may_only_await_issuing(self) -> bool {
+        matches!(self, Self::Pending | Self::UnusableWildcard { is_unissued: true, .. })
+    }
+
+    pub(super) fn report(self, host: &Host, severity: Option<Severity>, findings: &mut Findings) {
+        match self {
+            Self::OptedOut { annotation } | Self::PlainHttp { annotation: Some(annotation) } => {
+                self.report_at(&ANNOTATIONS_AT.key(annotation), &host.name, severity, findings);
+            }
+            _ => host.origin.with_path(|at| self.report_at(at, &host.name, severity, findings)),
+        }
+    }
+
+    fn report_at(self, at: &Path, host: &str, severity: Option<Severity>, findings: &mut Findings) {
         let (effect, help) = self.words();
         let message = match self {
-            Self::UnusableWildcard { certificate } => format!("host `{host}` {effect} `{certificate}`"),
+            Self::UnusableWildcard { certificate, .. } => format!("host `{host}` {effect} `{certificate}`"),
             _ => format!("host `{host}` {effect}"),
         };
         let draft = match self {
             Self::InvalidHost | Self::OutsideDomain | Self::LongCommonName => {
                 findings.invalid(self.rule(), at, message)
             }
-            Self::PlainHttp { .. } => {
-                findings.risky(self.rule(), at, message).severity(settings.on_plain_http)
-            }
-            _ => findings.risky(self.rule(), at, message).severity(settings.on_uncovered_host),
+            _ => findings.risky(self.rule(), at, message),
         };
-        draft.help(help);
+        draft.severity(severity).help(help);
     }
 
     /// What would happen to the host, and the fix.

@@ -1,12 +1,15 @@
 //! The steps of one request. Lookups come in a fixed order, each only if it is still needed:
 //! `config-domain`, the main placeholder, `config-network`, the tags' placeholders, the Certificates.
 
-use super::certificates::Certificates;
+use std::fmt::Display;
+
+use super::certificates::{CERTIFICATE, Certificates};
 use super::coverage::Coverage;
 use super::fault::Fault;
 use super::settings::TlsSettings;
 use super::site::{Host, OLD_VISIBILITY_LABEL, Site};
 use crate::knative::change::Change;
+use crate::knative::config_map::Lack;
 use crate::knative::metadata::{LABELS_AT, NAME_AT, ROUTE_LABEL};
 use crate::knative::network::Network;
 use crate::knative::placeholder::{CORE_SERVICE, Origin, tag_template};
@@ -55,7 +58,12 @@ pub(super) fn run(
     {
         return None;
     }
-    let domains = settings.shared.require(&settings.domains, lookups, findings)?;
+    let domains = settings.shared.require(&settings.domains, lookups, findings);
+    let has_ignored_label = |site: &Site| site.is_cluster_local_by(OLD_VISIBILITY_LABEL);
+    if matches!(domains, Err(Lack::Unseen)) && has_ignored_label(&site) && !stored.as_ref().is_some_and(has_ignored_label) {
+        report_ignored_label(&"the route would be public wherever a domain is set", settings, findings);
+    }
+    let domains = domains.ok()?;
     let domain = site.public_domain(settings, &domains)?;
     let stored_domain = stored.as_ref().and_then(|stored| stored.public_domain(settings, &domains));
     let certificates = Certificates::new(change.namespace, change.name(), &[Some(domain), stored_domain]);
@@ -69,7 +77,7 @@ pub(super) fn run(
     if let Some((stored, domain)) = stored.as_ref().zip(stored_domain) {
         review.drop_shared(&mut outcome, stored, domain, &network);
     }
-    outcome.report(settings, findings);
+    outcome.report(settings, lookups, findings);
     Some(())
 }
 
@@ -90,20 +98,30 @@ impl Outcome<'_> {
         }
     }
 
-    fn report(&self, settings: &TlsSettings, findings: &mut Findings) {
+    fn report(&self, settings: &TlsSettings, lookups: &Lookups, findings: &mut Findings) {
         for (host, faults) in &self.hosts {
-            faults.iter().flatten().for_each(|fault| fault.report(host, settings, findings));
+            for fault in faults.iter().flatten() {
+                let mut severity = fault.severity(settings);
+                if fault.may_only_await_issuing() {
+                    severity = severity.map(|severity| lookups.severity_of_absent_configuration(&CERTIFICATE, severity));
+                }
+                fault.report(host, severity, findings);
+            }
         }
         if let Some((host, _)) = self.hosts.first().filter(|_| self.has_ignored_label) {
-            findings
-                .risky(
-                    &IGNORED_VISIBILITY_LABEL,
-                    &LABELS_AT.key(OLD_VISIBILITY_LABEL),
-                    format_args!("Knative ignores this label, so host `{}` would be public", host.name),
-                )
-                .help(format_args!("use the label `{}`", settings.visibility_label));
+            report_ignored_label(&format_args!("host `{}` would be public", host.name), settings, findings);
         }
     }
+}
+
+fn report_ignored_label(effect: &dyn Display, settings: &TlsSettings, findings: &mut Findings) {
+    findings
+        .risky(
+            &IGNORED_VISIBILITY_LABEL,
+            &LABELS_AT.key(OLD_VISIBILITY_LABEL),
+            format_args!("Knative ignores this label, so {effect}"),
+        )
+        .help(format_args!("use the label `{}`", settings.visibility_label));
 }
 
 struct Review<'r, 'c> {

@@ -2,6 +2,7 @@
 
 use super::stored::Stored;
 use crate::knative::change::Change;
+use crate::knative::config_map::Lack;
 use crate::knative::metadata::{NAME_AT, Owner};
 use crate::knative::placeholder::{CORE_SERVICE, Origin, tag_template};
 use crate::knative::route_settings::RouteSettings;
@@ -15,7 +16,7 @@ rules! {
     ///
     /// Knative makes a core Service for each tag, by default named `<tag>-<name>`. If that name is not a
     /// DNS label, usually because it has more than 63 characters, the route is admitted but never becomes
-    /// ready.
+    /// ready. If the files do not hold `config-network`, the command line assumes the default, and only warns.
     ///
     /// ```diff
     ///  kind: Route
@@ -69,7 +70,11 @@ impl ShortNames<'_> {
         let tags = targets_of(&self.change.new).map(|target| target.tag).enumerate();
         let mut tags = tags.filter(|(_, tag)| stored.is_new(tag)).peekable();
         let Some(&(first, _)) = tags.peek() else { return };
-        let Some(network) = settings.network(lookups, findings) else { return };
+        let network = match settings.network_or_lack(lookups, findings) {
+            Ok(network) => network,
+            Err(Lack::Unseen) => return self.check_with_default_template(tags, findings),
+            Err(Lack::Fault) => return,
+        };
         let Some(template) = tag_template(&network, self.change.name(), Origin::Tag(first), findings) else {
             return;
         };
@@ -86,6 +91,22 @@ impl ShortNames<'_> {
                     format_args!("the tag needs a core Service named `{name}`, which is not a DNS label, so the route would never become ready"),
                 )
                 .help(format_args!("change the tag, the name or `tag-template`, and in the result {}", names::DNS_LABEL_HELP));
+            }
+        }
+    }
+
+    /// Few clusters change `tag-template`, so a name that is too long under the default is worth a warning.
+    fn check_with_default_template<'t>(&self, tags: impl Iterator<Item = (usize, &'t str)>, findings: &mut Findings) {
+        for (index, tag) in tags {
+            let name = [tag, self.change.name()].join("-");
+            if !names::is_dns_label(&name) {
+                findings
+                    .risky(
+                        &SHORT_NAME,
+                        &TRAFFIC_AT.index(index).field("tag"),
+                        format_args!("with the default `tag-template`, the tag needs a core Service named `{name}`, which is not a DNS label, so the route would never become ready"),
+                    )
+                    .help("shorten the tag or the name to 62 characters in all, or pass your `config-network` with `--context`");
             }
         }
     }

@@ -206,7 +206,7 @@ impl<'c> Targets<'_, 'c> {
         if matches!(reference, Reference::Absent) {
             self.findings
                 .not_found(&MISSING_TARGET, at, format_args!("{subject} does not exist in `{namespace}`, so none of this traffic list would take effect"))
-                .severity(self.strictness.on_missing)
+                .severity(self.lookups.severity_of_absent_name(resource, name, self.strictness.on_missing))
                 .help("create it, or correct or remove the target");
         }
         reference.found()

@@ -1,0 +1,45 @@
+//! The objects that a cluster would hold after some manifests were applied, as far as policies read them.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+
+use super::policies::Policies;
+use super::store::Indexed;
+use super::{knative, versions};
+use crate::objects::Object;
+
+pub(super) struct Holdings<'o> {
+    written: Vec<Cow<'o, Object>>,
+    /// What an operator would write, with the content that the manifests give it.
+    configured: Vec<Object>,
+    /// What controllers would make. These have no status, so the real ones of `--context` come first.
+    pub(super) implied: Vec<Object>,
+}
+
+/// A store for each part of some [`Holdings`].
+pub(super) struct Layers<'h> {
+    pub(super) written: Indexed<'h>,
+    pub(super) configured: Indexed<'h>,
+    pub(super) implied: Indexed<'h>,
+}
+
+impl<'o> Holdings<'o> {
+    pub(super) fn of(objects: &'o [Object], policies: &Policies) -> Result<Self> {
+        let kinds = policies.kinds_looked_up();
+        let looked_up = objects.iter().filter(|object| kinds.contains(&(&object.id.group, &object.id.kind)));
+        Ok(Self {
+            written: looked_up.map(versions::spelled_out).collect::<Result<_>>()?,
+            configured: knative::config_maps(objects)?,
+            implied: knative::implied_objects(objects)?,
+        })
+    }
+
+    pub(super) fn indexed(&self) -> Layers<'_> {
+        Layers {
+            written: Indexed::of(self.written.iter().map(AsRef::as_ref)),
+            configured: Indexed::of(&self.configured),
+            implied: Indexed::of(&self.implied),
+        }
+    }
+}
