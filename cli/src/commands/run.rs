@@ -38,7 +38,8 @@ impl Run {
         let policies = Policies::choose(policy_manifests.as_deref(), &args.only, &args.skip, notices)?;
         let mut input = loader.load(&args.paths)?;
         notices.append(&mut input.notices);
-        let context = (!args.context.is_empty()).then(|| loader.load_support(&args.context, notices)).transpose()?;
+        let context =
+            (!args.context.is_empty()).then(|| loader.load_support(&args.context, notices)).transpose()?;
         let base = args
             .base
             .as_ref()

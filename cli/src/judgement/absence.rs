@@ -14,13 +14,20 @@ pub(super) fn generalise(finding: &mut Finding, in_doubt: &[&Resource]) -> Optio
     if finding.severity != Severity::Note || finding.problem == Problem::NotChecked {
         return None;
     }
-    let named_at = |resource: &Resource| finding.message.to_ascii_lowercase().find(&resource.kind.to_ascii_lowercase());
-    let &&Resource { api_version, kind, .. } = in_doubt.iter().min_by_key(|resource| named_at(resource).unwrap_or(usize::MAX))?;
+    let named_at =
+        |resource: &Resource| finding.message.to_ascii_lowercase().find(&resource.kind.to_ascii_lowercase());
+    let &&Resource { api_version, kind, .. } =
+        in_doubt.iter().min_by_key(|resource| named_at(resource).unwrap_or(usize::MAX))?;
     let (group, _) = split_api_version(api_version);
     let plural = [&resource_name(group, kind), group].join(".");
     finding.rule = &NOT_CHECKED;
     finding.problem = Problem::NotChecked;
-    finding.help = format!("pass the output of `kubectl get {} -A -o yaml` with `--context`", plural.trim_end_matches('.'));
-    let message = format!("some {kind} objects can only be seen in the cluster, so the rules that need them were skipped");
+    finding.help = format!(
+        "pass the output of `kubectl get {} -A -o yaml` with `--context`",
+        plural.trim_end_matches('.')
+    );
+    let message = format!(
+        "some {kind} objects can only be seen in the cluster, so the rules that need them were skipped"
+    );
     Some(std::mem::replace(&mut finding.message, message))
 }

@@ -55,7 +55,11 @@ pub(super) struct Admission<'a> {
 }
 
 impl<'a> Admission<'a> {
-    pub(super) fn new(object: &'a Object, policies: &'a Policies, surroundings: &'a Surroundings<'a>) -> Self {
+    pub(super) fn new(
+        object: &'a Object,
+        policies: &'a Policies,
+        surroundings: &'a Surroundings<'a>,
+    ) -> Self {
         Self {
             object,
             policies,
@@ -85,8 +89,11 @@ impl<'a> Admission<'a> {
 
     /// The cluster holds the old object as the mutating policies left it.
     fn as_stored(&self, old: &Object) -> Result<Box<RawValue>> {
-        let mutated =
-            Admission::new(old, self.policies, self.cluster.surroundings).send(&old.json, None, Phase::Mutating)?;
+        let mutated = Admission::new(old, self.policies, self.cluster.surroundings).send(
+            &old.json,
+            None,
+            Phase::Mutating,
+        )?;
         Ok(mutated.unwrap_or_else(|| old.json.clone()))
     }
 
@@ -165,7 +172,11 @@ impl<'a> Admission<'a> {
                 .help("fix these first");
         }
         let in_doubt = self.cluster.take_kinds_in_doubt();
-        let adopt = |mut finding: Finding| PolicyFinding { policy, detail: absence::generalise(&mut finding, &in_doubt), finding };
+        let adopt = |mut finding: Finding| PolicyFinding {
+            policy,
+            detail: absence::generalise(&mut finding, &in_doubt),
+            finding,
+        };
         self.findings.extend(findings.kept().iter().chain(overflow.kept()).cloned().map(adopt));
     }
 }

@@ -63,7 +63,8 @@ impl Cluster for OfflineCluster<'_> {
     }
 
     fn list(&self, listing: &Listing) -> Result<Vec<Json<'_>>, Unanswered> {
-        let names: BTreeSet<_> = self.surroundings.stores.iter().flat_map(|store| store.names(listing)).collect();
+        let names: BTreeSet<_> =
+            self.surroundings.stores.iter().flat_map(|store| store.names(listing)).collect();
         let objects = names
             .iter()
             .filter_map(|Name { namespace, name }| self.get(listing.resource, namespace, name).transpose());

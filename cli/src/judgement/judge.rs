@@ -60,7 +60,15 @@ impl Judge {
             }
             let own = own.indexed();
             let surroundings = Surroundings {
-                stores: &[&own.written, &own.configured, &context.written, &context.configured, &own.implied, &context.implied, &installed],
+                stores: &[
+                    &own.written,
+                    &own.configured,
+                    &context.written,
+                    &context.configured,
+                    &own.implied,
+                    &context.implied,
+                    &installed,
+                ],
                 context: self.context.is_some().then_some(&context.written),
                 history: &History::of(objects, pairs.as_ref())?,
             };

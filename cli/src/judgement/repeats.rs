@@ -29,7 +29,10 @@ fn wording(PolicyFinding { finding, detail, .. }: &PolicyFinding) -> (&'static s
     (finding.rule.id, finding.path.clone(), detail.as_ref().unwrap_or(&finding.message).clone())
 }
 
-fn drop_warnings_of_errors<K: Eq + Hash>(findings: &mut Vec<PolicyFinding>, key: impl Fn(&PolicyFinding) -> K) {
+fn drop_warnings_of_errors<K: Eq + Hash>(
+    findings: &mut Vec<PolicyFinding>,
+    key: impl Fn(&PolicyFinding) -> K,
+) {
     let is_error = |found: &PolicyFinding| found.finding.severity == Severity::Error;
     let rejected: HashSet<_> = findings.iter().filter(|found| is_error(found)).map(&key).collect();
     findings.retain(|found| is_error(found) || !rejected.contains(&key(found)));

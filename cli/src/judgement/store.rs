@@ -136,12 +136,15 @@ pub(super) struct Indexed<'o> {
 
 impl<'o> Indexed<'o> {
     pub(super) fn of(objects: impl IntoIterator<Item = &'o Object>) -> Self {
-        let objects: Vec<_> = objects.into_iter().map(|object| Stored { object, document: OnceLock::new() }).collect();
+        let objects: Vec<_> =
+            objects.into_iter().map(|object| Stored { object, document: OnceLock::new() }).collect();
         let mut by_search = HashMap::new();
         let mut shelves: HashMap<_, HashSet<_>> = HashMap::new();
         for (index, &Stored { object, .. }) in objects.iter().enumerate() {
             let Object { id, api_version, source, .. } = object;
-            for place in [Place::Namespace(&id.namespace), Place::Folder(folder_of(&source.path)), Place::Anywhere] {
+            for place in
+                [Place::Namespace(&id.namespace), Place::Folder(folder_of(&source.path)), Place::Anywhere]
+            {
                 shelves.entry(Shelf { group: &id.group, kind: &id.kind, place }).or_default().insert(id);
             }
             for search in Search::from_file(&source.path, api_version, &id.kind, &id.namespace, &id.name) {
@@ -226,9 +229,13 @@ impl Store for Indexed<'_> {
 
     fn holds_near(&self, resource: &Resource, asker: &Object) -> bool {
         let shelves: &HashMap<Shelf, HashSet<&Identity>> = &self.shelves;
-        [Place::Namespace(&asker.id.namespace), Place::Namespace(""), Place::Folder(folder_of(&asker.source.path))]
-            .into_iter()
-            .filter_map(|place| shelves.get(&Shelf::of(resource, place)))
-            .any(|held| held.iter().any(|id| **id != asker.id))
+        [
+            Place::Namespace(&asker.id.namespace),
+            Place::Namespace(""),
+            Place::Folder(folder_of(&asker.source.path)),
+        ]
+        .into_iter()
+        .filter_map(|place| shelves.get(&Shelf::of(resource, place)))
+        .any(|held| held.iter().any(|id| **id != asker.id))
     }
 }

@@ -18,7 +18,8 @@ impl Surroundings<'_> {
     pub(super) fn coverage(&self, resource: &Resource, asker: &Object) -> Coverage {
         let holds = |resource| self.stores.iter().any(|store| store.holds_near(resource, asker));
         // Certificates are issued after the merge, so a context without any is not taken to deny them.
-        let is_spoken_for = |context: &dyn Store| !is_same_kind(resource, &CERTIFICATE) || context.holds(resource);
+        let is_spoken_for =
+            |context: &dyn Store| !is_same_kind(resource, &CERTIFICATE) || context.holds(resource);
         if self.context.is_some_and(is_spoken_for) {
             Coverage::Complete
         } else if holds(resource) || (is_same_kind(resource, &REVISION) && holds(&CONFIGURATION)) {

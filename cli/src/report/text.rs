@@ -53,10 +53,8 @@ pub(super) fn write_details(
         .for_each(|folded| by_rule.entry(folded.first.finding.rule.id).or_default().push(folded));
     for (rule, warnings) in by_rule {
         warnings.iter().take(limit).try_for_each(|folded| printer.finding(folded.first, folded.count()))?;
-        printer.more(
-            warnings.iter().skip(limit).map(Repeated::count).sum(),
-            &format!("warnings of {rule}"),
-        )?;
+        printer
+            .more(warnings.iter().skip(limit).map(Repeated::count).sum(), &format!("warnings of {rule}"))?;
     }
     // Errors come last, where a long log ends.
     of(Severity::Error).try_for_each(|found| printer.finding(found, 1))?;
@@ -108,7 +106,11 @@ impl Printer<'_> {
         let places = place(question.first) + &elsewhere(question.count());
         self.line("not checked", Severity::Note, &format!("{places}: {message}; {help}"))?;
         for found in question.each().filter(|_| is_verbose) {
-            let detail = found.detail.as_ref().map(|detail| format!("; judged by the files alone, {detail}")).unwrap_or_default();
+            let detail = found
+                .detail
+                .as_ref()
+                .map(|detail| format!("; judged by the files alone, {detail}"))
+                .unwrap_or_default();
             let line = format!("{}: {}, {}{detail}", place(found), found.object.id, found.finding.path);
             writeln!(self.out, "  {}", Printable(&line))?;
         }

@@ -24,9 +24,14 @@ Checked 1 object: 1 error, 0 warnings. No policy matched 0 others. Skipped nothi
 
 #[test]
 fn repeated_warnings_are_folded() {
-    let service =
-        |n| format!("---\napiVersion: serving.knative.dev/v1\nkind: Service\nmetadata: {{name: web-{n}}}\n");
-    let ran = Repo::with(&[("a.yaml", &(0..40).map(service).collect::<String>())]).run("check");
+    let route = |n| {
+        format!(
+            "---\napiVersion: serving.knative.dev/v1\nkind: Route\nmetadata: {{name: web-{n}}}\n\
+             spec: {{traffic: [{{configurationName: gone, percent: 100}}]}}\n"
+        )
+    };
+    let repo = Repo::with(&[("a.yaml", &(0..40).map(route).collect::<String>()), ("live.yaml", "")]);
+    let ran = repo.run("check a.yaml --context live.yaml --only knative-route");
     assert!(
         ran.code == 0 && ran.out.contains("and 39 more places") && ran.out.lines().count() < 20,
         "{}",

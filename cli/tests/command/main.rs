@@ -2,8 +2,10 @@
 
 #![cfg(test)]
 
+mod absence;
 mod base;
 mod formats;
+mod knative;
 mod lookups;
 mod other_commands;
 mod patches;

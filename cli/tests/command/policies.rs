@@ -2,7 +2,7 @@
 
 use rstest::rstest;
 
-use crate::repo::{Repo, WEBHOOK_ON_NODES, deployed, replicas};
+use crate::repo::{Repo, WEBHOOK_ON_NODES, deployed, knative_service, replicas};
 
 const FAULT: &str = "a.yaml 5 3 kubeadm/replicas";
 const IN_PROD: &str = "namespaceSelector: {matchExpressions: [{key: env, operator: In, values: [prod]}]}";
@@ -25,6 +25,33 @@ fn with_policy(spec: &str) -> Repo {
 #[case::kubewarden_drops_match_labels("namespaceSelector: {matchLabels: {env: prod}}", 1)]
 fn the_manifest_decides_what_is_sent(#[case] spec: &str, #[case] code: i32) {
     assert_eq!(with_policy(spec).check("a.yaml --policies policy.yaml").code, code);
+}
+
+#[test]
+fn a_fault_that_several_policies_and_requests_see_is_one_finding() {
+    let service = knative_service("web", "", "");
+    let repo = Repo::with(&[
+        ("old/a.yaml", &service),
+        ("new/a.yaml", &service.replace("{name: web}", "{name: web, labels: {a: 1}}")),
+    ]);
+    for args in ["new", "new --base old"] {
+        repo.check(args).assert(1, &["new/a.yaml 4 32 common/wrong-type"]);
+    }
+}
+
+#[test]
+fn one_module_may_be_deployed_twice() {
+    let on = |resource: &str, on_missing: &str| {
+        let rules = format!(
+            "[{{apiGroups: [serving.knative.dev], apiVersions: [v1], resources: [{resource}], operations: [CREATE]}}]"
+        );
+        deployed("knative-route", &format!("rules: {rules}, settings: {{onMissingReference: {on_missing}}}"))
+    };
+    let repo = Repo::with(&[("a.yaml", &knative_service("web", "", "{revisionName: gone, percent: 100}"))]);
+    for (second, code) in [("routes", 0), ("services", 1)] {
+        repo.write("policy.yaml", [on("services", "warn"), on(second, "deny")].join("---\n"));
+        repo.check("a.yaml --policies policy.yaml").assert(code, &["a.yaml 7 14 knative/missing-target"]);
+    }
 }
 
 #[test]

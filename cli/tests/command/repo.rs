@@ -130,6 +130,37 @@ pub(crate) fn version(version: &str) -> String {
     control_plane("3", version)
 }
 
+/// A sound Rollout that names the Ingress `public` at line 9, column 32.
+pub(crate) const ROLLOUT: &str = "apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: web}
+spec:
+  strategy:
+    canary:
+      stableService: stable
+      canaryService: canary
+      trafficRouting: {nginx: {stableIngress: public}}
+      steps: [{setWeight: 20}]
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: 'example.com/web:1'}]}
+";
+
+/// A sound Knative Service, as one document of a stream. Its `traffic` is on line 7.
+pub(crate) fn knative_service(name: &str, template_name: &str, traffic: &str) -> String {
+    format!(
+        "---
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata: {{name: {name}}}
+spec:
+  template: {{metadata: {{name: '{template_name}'}}, spec: {{containers: [{{image: 'example.com/web:1'}}]}}}}
+  traffic: [{traffic}]
+"
+    )
+}
+
 /// `failurePolicy` is absent, so a finding is at line 5.
 pub(crate) const WEBHOOK_ON_NODES: &str = "apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration

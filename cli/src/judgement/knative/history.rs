@@ -30,7 +30,8 @@ impl<'o> History<'o> {
     /// A name that was written by hand is also expected to appear in `--base`, where there is one.
     pub(in crate::judgement) fn may_hold(&self, name: &str, asker: &Object) -> bool {
         let namespace = &*asker.id.namespace;
-        let may_be_earlier = self.pinned_before.as_ref().is_none_or(|pinned| pinned.contains(&(namespace, name.to_owned())));
+        let may_be_earlier =
+            self.pinned_before.as_ref().is_none_or(|pinned| pinned.contains(&(namespace, name.to_owned())));
         let splits = name.match_indices('-').filter_map(|(at, _)| name.get(..at).zip(name.get(at + 1..)));
         splits
             .filter(|(maker, _)| !is_service(asker) || *maker == asker.id.name)
@@ -48,7 +49,8 @@ fn pinned_before<'o>(objects: &'o [Object], pairs: &Pairs) -> Result<HashSet<(&'
     for new in objects.iter().filter(|object| has_traffic(object)) {
         let Some(old) = pairs.old_of(new) else { continue };
         let document = old.parse()?;
-        let names = document.root().at("spec.traffic").items().map(|target| target.get("revisionName").text());
+        let names =
+            document.root().at("spec.traffic").items().map(|target| target.get("revisionName").text());
         pinned.extend(names.map(|name| (&*new.id.namespace, name.to_owned())));
     }
     Ok(pinned)

@@ -38,9 +38,12 @@ pub(in crate::judgement) fn config_maps(objects: &[Object]) -> Result<Vec<Object
         }
         for namespace in namespaces {
             for (short_name, data) in &contents {
-                let data: serde_json::Map<_, _> = data.members().map(|(key, value)| (key.to_owned(), json!(value))).collect();
+                let data: serde_json::Map<_, _> =
+                    data.members().map(|(key, value)| (key.to_owned(), json!(value))).collect();
                 let metadata = json!({"name": format!("{PREFIX}{short_name}"), "namespace": namespace});
-                derived.push(serving.implying(&json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data}))?);
+                derived.push(serving.implying(
+                    &json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data}),
+                )?);
             }
         }
     }

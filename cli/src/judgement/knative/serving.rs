@@ -14,8 +14,10 @@ const CONFIGURATION_LABEL: &str = "serving.knative.dev/configuration";
 
 pub(in crate::judgement) const CERTIFICATE: Resource =
     Resource { api_version: "networking.internal.knative.dev/v1alpha1", kind: "Certificate", fields: &[] };
-pub(in crate::judgement) const CONFIGURATION: Resource = Resource { api_version: API_VERSION, kind: "Configuration", fields: &[] };
-pub(in crate::judgement) const REVISION: Resource = Resource { api_version: API_VERSION, kind: "Revision", fields: &[] };
+pub(in crate::judgement) const CONFIGURATION: Resource =
+    Resource { api_version: API_VERSION, kind: "Configuration", fields: &[] };
+pub(in crate::judgement) const REVISION: Resource =
+    Resource { api_version: API_VERSION, kind: "Revision", fields: &[] };
 
 pub(super) fn is_service(object: &Object) -> bool {
     object.id.is_a(GROUP, "Service")
@@ -57,8 +59,15 @@ fn revision(maker: &Object, version: &Object) -> Result<Option<Object>> {
     if name.is_empty() {
         return Ok(None);
     }
-    let service = if is_service(maker) { Some(maker.id.name.as_str()) } else { ObjectMeta::of(document.root()).label(SERVICE_LABEL) };
-    let labels = service.map(|service| (SERVICE_LABEL, service)).into_iter().chain([(CONFIGURATION_LABEL, &*maker.id.name)]);
+    let service = if is_service(maker) {
+        Some(maker.id.name.as_str())
+    } else {
+        ObjectMeta::of(document.root()).label(SERVICE_LABEL)
+    };
+    let labels = service
+        .map(|service| (SERVICE_LABEL, service))
+        .into_iter()
+        .chain([(CONFIGURATION_LABEL, &*maker.id.name)]);
     made_by(maker, REVISION.kind, name, &labels.collect()).map(Some)
 }
 

@@ -32,7 +32,11 @@ impl RouteSettings {
     }
 
     /// As [`Self::network`], but it tells why the ConfigMap cannot be had.
-    pub(super) fn network_or_lack(&self, lookups: &mut Lookups, findings: &mut Findings) -> Result<Cow<'_, Network>, Lack> {
+    pub(super) fn network_or_lack(
+        &self,
+        lookups: &mut Lookups,
+        findings: &mut Findings,
+    ) -> Result<Cow<'_, Network>, Lack> {
         self.require(&self.network, lookups, findings)
     }
 

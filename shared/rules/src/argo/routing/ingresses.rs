@@ -165,7 +165,8 @@ impl<'c> Context<'_, 'c> {
     fn find_ingress(&mut self, name: &str, at: &Path) -> Option<Ingress<'c>> {
         let (answer, api) = (self.get_ingress(name, at), self.api.resource().api_version);
         if matches!(answer, Reference::Absent) {
-            let severity = self.lookups.severity_of_absent_name(self.api.resource(), name, self.on_missing_reference);
+            let severity =
+                self.lookups.severity_of_absent_name(self.api.resource(), name, self.on_missing_reference);
             self.findings
                 .not_found(
                     &INGRESS_EXISTS,

@@ -136,7 +136,10 @@ fn wildcard_cover<'c>(certificates: &[Certificate<'c>], host: &str, domain: &str
         return Cover::Covered;
     }
     let is_unissued = covering.any(|candidate| !candidate.status.has_failed());
-    candidates.next().map_or(Cover::Unordered, |first| Cover::UnusableWildcard { certificate: first.metadata.name, is_unissued })
+    candidates.next().map_or(Cover::Unordered, |first| Cover::UnusableWildcard {
+        certificate: first.metadata.name,
+        is_unissued,
+    })
 }
 
 fn parent_of(name: &str) -> Option<&str> {

@@ -87,7 +87,9 @@ impl<'r> Coverage<'r> {
         }
         match certificates.cover(host, self.domain, lookups, findings)? {
             Cover::Covered => None,
-            Cover::UnusableWildcard { certificate, is_unissued } => Some(Fault::UnusableWildcard { certificate, is_unissued }),
+            Cover::UnusableWildcard { certificate, is_unissued } => {
+                Some(Fault::UnusableWildcard { certificate, is_unissued })
+            }
             Cover::Unordered => Some(if_ordered),
         }
     }

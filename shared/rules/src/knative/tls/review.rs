@@ -60,7 +60,10 @@ pub(super) fn run(
     }
     let domains = settings.shared.require(&settings.domains, lookups, findings);
     let has_ignored_label = |site: &Site| site.is_cluster_local_by(OLD_VISIBILITY_LABEL);
-    if matches!(domains, Err(Lack::Unseen)) && has_ignored_label(&site) && !stored.as_ref().is_some_and(has_ignored_label) {
+    if matches!(domains, Err(Lack::Unseen))
+        && has_ignored_label(&site)
+        && !stored.as_ref().is_some_and(has_ignored_label)
+    {
         report_ignored_label(&"the route would be public wherever a domain is set", settings, findings);
     }
     let domains = domains.ok()?;
@@ -103,7 +106,8 @@ impl Outcome<'_> {
             for fault in faults.iter().flatten() {
                 let mut severity = fault.severity(settings);
                 if fault.may_only_await_issuing() {
-                    severity = severity.map(|severity| lookups.severity_of_absent_configuration(&CERTIFICATE, severity));
+                    severity = severity
+                        .map(|severity| lookups.severity_of_absent_configuration(&CERTIFICATE, severity));
                 }
                 fault.report(host, severity, findings);
             }

@@ -96,7 +96,11 @@ impl ShortNames<'_> {
     }
 
     /// Few clusters change `tag-template`, so a name that is too long under the default is worth a warning.
-    fn check_with_default_template<'t>(&self, tags: impl Iterator<Item = (usize, &'t str)>, findings: &mut Findings) {
+    fn check_with_default_template<'t>(
+        &self,
+        tags: impl Iterator<Item = (usize, &'t str)>,
+        findings: &mut Findings,
+    ) {
         for (index, tag) in tags {
             let name = [tag, self.change.name()].join("-");
             if !names::is_dns_label(&name) {
