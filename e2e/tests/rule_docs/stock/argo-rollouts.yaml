@@ -3,8 +3,25 @@ apiVersion: argoproj.io/v1alpha1
 kind: Rollout
 metadata: {name: web, namespace: shop}
 spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers: [{name: web, image: "example.com/web:1.0"}]
   strategy:
     canary: {stableService: web, canaryService: web-canary}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Experiment
+metadata: {name: trial, namespace: shop}
+spec:
+  templates:
+    - name: candidate
+      selector: {matchLabels: {app: trial}}
+      template:
+        metadata: {labels: {app: trial}}
+        spec:
+          containers: [{name: web, image: "example.com/web:1.0"}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: Ingress

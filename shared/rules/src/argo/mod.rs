@@ -10,6 +10,7 @@ mod ingress;
 mod model;
 pub mod preserve;
 pub mod record;
+mod review;
 pub mod routing;
 
 pub use alb::policy::AlbAnnotations;
