@@ -32,6 +32,11 @@ impl<T> Part<T> {
     pub(crate) fn readable(&self) -> Option<&T> {
         self.0.as_ref()
     }
+
+    /// As [`Self::readable`], by value.
+    pub(crate) fn into_readable(self) -> Option<T> {
+        self.0
+    }
 }
 
 /// A part that is not written is readable, and empty.

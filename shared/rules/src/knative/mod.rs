@@ -8,6 +8,7 @@ pub(crate) mod change;
 mod config_map;
 mod defaults;
 mod domains;
+mod features;
 mod metadata;
 mod network;
 mod placeholder;

@@ -20,6 +20,13 @@ pub const LABEL_VALUE_HELP: &str =
 pub const QUALIFIED_NAME_HELP: &str = "use 1 to 63 letters, digits, `-`, `_` and `.`, with a letter or digit at \
     both ends, optionally after a DNS subdomain and `/`";
 
+/// The fix for text that is not a port name.
+pub(crate) const PORT_NAME_HELP: &str =
+    "use at most 15 of `a-z`, `0-9` and `-`, with a letter, and with no `-` doubled or at either end";
+
+/// The numbers that a port can have.
+pub(crate) const PORT_NUMBERS: std::ops::RangeInclusive<i32> = 1..=65535;
+
 /// An RFC 1123 label, such as a namespace's name.
 pub fn is_dns_label(text: &str) -> bool {
     text.len() <= MAX_LABEL_BYTES && is_dns_part(text.as_bytes())
@@ -54,6 +61,14 @@ pub fn is_annotation_key(text: &str) -> bool {
     is_qualified_name(text) || is_qualified_name(&text.to_ascii_lowercase())
 }
 
+/// The name of a container's port, which follows IANA's rules for service names.
+pub(crate) fn is_port_name(text: &str) -> bool {
+    text.len() <= 15
+        && is_dns_part(text.as_bytes())
+        && text.bytes().any(|byte| byte.is_ascii_lowercase())
+        && !text.contains("--")
+}
+
 fn is_dns_part(bytes: &[u8]) -> bool {
     !matches!(bytes, [] | [b'-', ..] | [.., b'-'])
         && bytes.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
@@ -72,6 +87,17 @@ mod tests {
     #[case::empty("", false)]
     fn dns_1035_label(#[case] text: &str, #[case] expected: bool) {
         assert_eq!(is_dns_1035_label(text), expected);
+    }
+
+    #[rstest]
+    #[case::longest("abcdefghij-1234", true)]
+    #[case::one_longer("abcdefghij-12345", false)]
+    #[case::digit_first("2nd", true)]
+    #[case::only_digits("8080", false)]
+    #[case::doubled_dash("a--b", false)]
+    #[case::capitals("HTTP", false)]
+    fn port_name(#[case] text: &str, #[case] expected: bool) {
+        assert_eq!(is_port_name(text), expected);
     }
 
     #[rstest]
