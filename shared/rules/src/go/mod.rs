@@ -3,6 +3,7 @@
 mod duration;
 mod json_object;
 mod raw_json;
+mod strconv;
 mod time;
 mod unmarshal;
 mod yaml_scalar;
@@ -10,6 +11,7 @@ mod yaml_scalar;
 pub use duration::parse_duration;
 pub use json_object::decodes_as_object;
 pub use raw_json::{RawJson, UnmarshalError};
+pub(crate) use strconv::{parse_bool, parse_float};
 pub use time::{Timestamp, parse_rfc3339};
 pub use unmarshal::{Decoded, GoType};
 pub use yaml_scalar::yaml_scalar_as_text;

@@ -36,6 +36,10 @@ pub(super) struct Annotation {
 }
 
 impl Annotation {
+    pub(super) fn is_spelt(&self, key: &str) -> bool {
+        self.key == key || self.aliases.contains(&key)
+    }
+
     /// The key that wins and its value, which may be empty.
     pub(super) fn written_on<'a>(&self, metadata: &Metadata<'a>) -> Option<(&'static str, &'a str)> {
         let mut keys = std::iter::once(&self.key).chain(self.aliases);
