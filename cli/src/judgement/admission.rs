@@ -80,6 +80,9 @@ impl<'a> Admission<'a> {
             repeats::drop_lenient_repeats(&mut self.findings);
         }
         repeats::drop_repeats(&mut self.findings);
+        for actions in self.cluster.surroundings.alb_actions {
+            actions.settle(self.object, &mut self.findings)?;
+        }
         Ok((self.was_sent || !self.findings.is_empty()).then_some(Admitted {
             findings: self.findings,
             mutated,

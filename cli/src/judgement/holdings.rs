@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::Result;
 
+use super::alb_actions::AlbActions;
 use super::policies::Policies;
 use super::store::Indexed;
 use super::{knative, versions};
@@ -15,13 +16,15 @@ pub(super) struct Holdings<'o> {
     configured: Vec<Object>,
     /// What controllers would make. These have no status, so the real ones of `--context` come first.
     pub(super) implied: Vec<Object>,
+    alb_actions: AlbActions,
 }
 
-/// A store for each part of some [`Holdings`].
+/// Each part of some [`Holdings`], ready to be searched.
 pub(super) struct Layers<'h> {
     pub(super) written: Indexed<'h>,
     pub(super) configured: Indexed<'h>,
     pub(super) implied: Indexed<'h>,
+    pub(super) alb_actions: &'h AlbActions,
 }
 
 impl<'o> Holdings<'o> {
@@ -32,6 +35,7 @@ impl<'o> Holdings<'o> {
             written: looked_up.map(versions::spelled_out).collect::<Result<_>>()?,
             configured: knative::config_maps(objects)?,
             implied: knative::implied_objects(objects)?,
+            alb_actions: AlbActions::of(objects)?,
         })
     }
 
@@ -40,6 +44,7 @@ impl<'o> Holdings<'o> {
             written: Indexed::of(self.written.iter().map(AsRef::as_ref)),
             configured: Indexed::of(&self.configured),
             implied: Indexed::of(&self.implied),
+            alb_actions: &self.alb_actions,
         }
     }
 }

@@ -71,6 +71,7 @@ impl Judge {
                 ],
                 context: self.context.is_some().then_some(&context.written),
                 history: &History::of(objects, pairs.as_ref())?,
+                alb_actions: [own.alb_actions, context.alb_actions],
             };
             let admit = |object| {
                 self.progress.inc(1);

@@ -3,6 +3,7 @@
 
 mod absence;
 mod admission;
+mod alb_actions;
 mod cluster;
 mod holdings;
 mod judge;

@@ -2,6 +2,7 @@
 
 use tidegate_rules::cluster::{Coverage, Resource};
 
+use super::alb_actions::AlbActions;
 use super::knative::{CERTIFICATE, CONFIGURATION, History, REVISION};
 use super::store::Store;
 use crate::objects::Object;
@@ -12,6 +13,8 @@ pub(super) struct Surroundings<'a> {
     /// What `--context` holds, if it was given.
     pub(super) context: Option<&'a dyn Store>,
     pub(super) history: &'a History<'a>,
+    /// Those of the group's Rollouts, and those of the context's.
+    pub(super) alb_actions: [&'a AlbActions; 2],
 }
 
 impl Surroundings<'_> {

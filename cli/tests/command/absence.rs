@@ -76,3 +76,26 @@ fn a_config_map_of_knative_is_named_once_though_the_files_hold_others() {
     checked.assert_one("notChecked", "config-domain");
     checked.assert_one("notChecked", "config-network");
 }
+
+#[rstest]
+#[case::its_stable_service("alb: {ingress: public, servicePort: 80}", "warn", &[])]
+#[case::one_of_several("alb: {ingresses: [other, public], servicePort: 80}", "warn", &[])]
+#[case::another_action("alb: {ingress: public, rootService: root, servicePort: 80}", "warn", &["i.yaml 4 8 alb/missing-action"])]
+#[case::another_ingress("alb: {ingress: other, servicePort: 80}", "warn", &["i.yaml 4 8 alb/missing-action"])]
+#[case::the_cluster_would_refuse("alb: {ingress: public, servicePort: 80}", "deny", &["i.yaml 4 8 alb/missing-action"])]
+fn an_alb_action_that_a_rollout_writes_is_not_missed(
+    #[case] router: &str,
+    #[case] setting: &str,
+    #[case] expected: &[&str],
+) {
+    let ingress = "apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {name: public}\n\
+                   spec: {defaultBackend: {service: {name: stable, port: {name: use-annotation}}}, ingressClassName: alb}";
+    let repo = Repo::with(&[
+        ("i.yaml", ingress),
+        ("r.yaml", &ROLLOUT.replace("nginx: {stableIngress: public}", router)),
+        ("policy.yaml", &deployed("alb-annotations", &format!("settings: {{onMissingAction: {setting}}}"))),
+    ]);
+    for args in ["i.yaml r.yaml", "i.yaml --context r.yaml"] {
+        repo.check(&format!("{args} --policies policy.yaml")).assert(i32::from(setting == "deny"), expected);
+    }
+}
