@@ -30,4 +30,5 @@ pub(crate) static EXPORTS: &[Export] = exports![
     tidegate_knative_route_defaults,
     tidegate_knative_route,
     tidegate_knative_route_tls,
+    tidegate_knative_revision,
 ];

@@ -5,6 +5,7 @@ import . "tidegate/e2e/oracles/oracle"
 
 func main() {
 	Run(map[string]Oracle{
+		"knative-revision":               {Generate: revisionChange, Answer: validateRevision},
 		"knative-route":                  {Generate: routeChange, Answer: validate},
 		"knative-route-defaults":         {Generate: routeToDefault, Answer: setDefaults},
 		"knative-route-tls":              {Generate: routeWithConfig, Answer: findHosts},

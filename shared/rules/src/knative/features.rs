@@ -23,6 +23,7 @@ flags! {
     CSI = "kubernetes.podspec-volumes-csi";
     DNS_CONFIG = "kubernetes.podspec-dnsconfig";
     DNS_POLICY = "kubernetes.podspec-dnspolicy";
+    DOMAIN_MAPPING_DIRECT_ROUTE = "domainmapping-direct-route-traffic";
     EMPTY_DIR = "kubernetes.podspec-volumes-emptydir";
     EPHEMERAL = "kubernetes.podspec-volumes-ephemeral";
     FIELD_REF = "kubernetes.podspec-fieldref";

@@ -12,7 +12,9 @@ mod features;
 mod form;
 mod metadata;
 mod network;
+mod own_metadata;
 mod placeholder;
+mod revision;
 mod route_settings;
 mod scaling;
 mod status;
@@ -23,6 +25,7 @@ mod validation;
 
 pub use defaults::KnativeRouteDefaults;
 pub use domains::parse_domain_entry;
+pub use revision::KnativeRevision;
 pub use template::{sample_host, sample_short_name};
 pub use tls::KnativeRouteTls;
 pub use validation::KnativeRoute;

@@ -9,7 +9,7 @@ mod traffic;
 
 use super::change::Change;
 use super::route_settings::RouteSettings;
-use super::{config_map, template};
+use super::{config_map, own_metadata, template};
 use crate::rule::LOOKUP_RULES;
 use crate::settings::{DENY_OR_WARN, WARN_OR_DENY};
 use crate::{
@@ -31,6 +31,7 @@ pub struct KnativeRoute {
 
 impl Rulebook for KnativeRoute {
     const RULES: &'static [RuleSet] = &[
+        own_metadata::RULES,
         metadata::RULES,
         traffic::RULES,
         networking::RULES,
@@ -81,6 +82,7 @@ impl KnativeRoute {
     /// Reports what Knative would refuse, or would admit and then fail to reconcile.
     pub(crate) fn check(&self, change: &Change, cluster: &dyn Cluster, findings: &mut Findings) {
         if change.new.check_metadata_types(findings) {
+            own_metadata::check(change, findings);
             metadata::check(change, findings);
             networking::check(&self.allowed_classes, change, findings);
         }

@@ -1,0 +1,15 @@
+apiVersion: serving.knative.dev/v1
+kind: Service
+metadata: {name: web, namespace: shop}
+spec:
+  template:
+    spec:
+      nodeSelector: {pool: web}
+      containers:
+        - image: registry.example.com/shop/web:1.4.2
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: config-features, namespace: knative-serving}
+data:
+  kubernetes.podspec-nodeselector: "true"
