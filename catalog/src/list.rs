@@ -23,6 +23,7 @@ pub(crate) static EXPORTS: &[Export] = exports![
     tidegate_webhook_safety,
     tidegate_shoot_hibernation,
     // Argo Rollouts
+    tidegate_rollout_analysis,
     tidegate_rollout_ingress,
     tidegate_rollout_ingress_preserve,
     tidegate_alb_annotations,

@@ -32,3 +32,15 @@ spec:
     - http:
         paths:
           - {path: /, pathType: Prefix, backend: {service: {name: web, port: {name: use-annotation}}}}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: AnalysisTemplate
+metadata: {name: health, namespace: shop}
+spec:
+  metrics: [{name: health, provider: {web: {url: "http://web.shop/health"}}}]
+---
+apiVersion: argoproj.io/v1alpha1
+kind: ClusterAnalysisTemplate
+metadata: {name: health}
+spec:
+  metrics: [{name: health, provider: {web: {url: "http://web.shop/health"}}}]

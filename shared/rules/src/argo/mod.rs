@@ -5,6 +5,7 @@
 
 pub mod alb;
 mod alb_key;
+mod analysis;
 mod canary;
 mod ingress;
 mod model;
@@ -14,6 +15,7 @@ mod review;
 pub mod routing;
 
 pub use alb::policy::AlbAnnotations;
+pub use analysis::policy::RolloutAnalysis;
 pub use preserve::policy::RolloutIngressPreserve;
 pub use routing::policy::RolloutIngress;
 
