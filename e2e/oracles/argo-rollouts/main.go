@@ -5,9 +5,12 @@ import . "tidegate/e2e/oracles/oracle"
 
 func main() {
 	Run(map[string]Oracle{
-		"rollout-ingress":           {Generate: rolloutChange, Answer: validate},
-		"rollout-ingress/reconcile": {Generate: rolloutInCluster, Answer: runRelease},
-		"rollout-ingress-preserve":  {Generate: ingressUpdate, Answer: reconcileAgain},
-		"alb-annotations/records":   {Generate: ingressWithRecords, Answer: readRecords},
+		"rollout-analysis":            {Generate: analysisTemplate, Answer: validateMetrics},
+		"rollout-analysis/uses":       {Generate: rolloutWithAnalyses, Answer: startAnalyses},
+		"rollout-analysis/conditions": {Generate: templateWithCondition, Answer: evaluateCondition},
+		"rollout-ingress":             {Generate: rolloutChange, Answer: validate},
+		"rollout-ingress/reconcile":   {Generate: rolloutInCluster, Answer: runRelease},
+		"rollout-ingress-preserve":    {Generate: ingressUpdate, Answer: reconcileAgain},
+		"alb-annotations/records":     {Generate: ingressWithRecords, Answer: readRecords},
 	})
 }
