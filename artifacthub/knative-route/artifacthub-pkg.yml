@@ -3,7 +3,9 @@ version: "0.1.0"
 name: knative-route
 displayName: Knative Route
 createdAt: "2026-12-25T00:00:00Z"
-description: Refuses a Knative Route or Service whose traffic could not be routed
+description: >-
+  Refuses a Knative Route, Service or DomainMapping whose traffic could not be
+  routed
 license: Apache-2.0
 containersImages:
 - name: policy
@@ -13,6 +15,7 @@ keywords:
 - serving
 - route
 - traffic
+- domain
 install: |
   Install the policy with the tidegate Helm chart, or with its `policy.yaml`. Both bring the RBAC that it needs.
   To try it:
@@ -23,10 +26,16 @@ provider:
   name: tidegate
 annotations:
   kubewarden/contextAwareResources: |
+    - apiVersion: networking.internal.knative.dev/v1alpha1
+      kind: ClusterDomainClaim
     - apiVersion: serving.knative.dev/v1
       kind: Configuration
     - apiVersion: serving.knative.dev/v1
       kind: Revision
+    - apiVersion: serving.knative.dev/v1
+      kind: Route
+    - apiVersion: serving.knative.dev/v1
+      kind: Service
     - apiVersion: v1
       kind: ConfigMap
     - apiVersion: v1
@@ -58,7 +67,9 @@ annotations:
       default: warn
     - variable: onNameTaken
       label: onNameTaken
-      description: What to do when another core Service has one of the route's short names.
+      description: >-
+        What to do when another core Service has one of the route's short names, or
+        another namespace has a DomainMapping's domain.
       group: Settings
       type: enum
       options:
@@ -101,7 +112,13 @@ annotations:
       - deny
       - warn
       default: deny
-  kubewarden/resources: Route, Service
+    - variable: clusterDomain
+      label: clusterDomain
+      description: The cluster's DNS domain. A DomainMapping may not be under it.
+      group: Settings
+      type: string
+      default: cluster.local
+  kubewarden/resources: Route, Service, DomainMapping
   kubewarden/rules: |
     - apiGroups:
       - serving.knative.dev
@@ -110,6 +127,24 @@ annotations:
       resources:
       - routes
       - services
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - serving.knative.dev
+      apiVersions:
+      - v1beta1
+      resources:
+      - domainmappings
+      operations:
+      - CREATE
+      - UPDATE
+    - apiGroups:
+      - serving.knative.dev
+      apiVersions:
+      - "*"
+      resources:
+      - domainmappings
       operations:
       - CREATE
       - UPDATE

@@ -32,4 +32,5 @@ pub(crate) static EXPORTS: &[Export] = exports![
     tidegate_knative_route,
     tidegate_knative_route_tls,
     tidegate_knative_revision,
+    tidegate_knative_config,
 ];

@@ -23,6 +23,14 @@ rules:
   resources:
   - configurations
   - revisions
+  - routes
+  - services
+  verbs:
+  - get
+- apiGroups:
+  - networking.internal.knative.dev
+  resources:
+  - clusterdomainclaims
   verbs:
   - get
 ---
@@ -44,6 +52,12 @@ kind: ClusterRole
 metadata:
   name: tidegate-knative-route-audit
 rules:
+- apiGroups:
+  - serving.knative.dev
+  resources:
+  - domainmappings
+  verbs:
+  - list
 - apiGroups:
   - serving.knative.dev
   resources:
@@ -88,11 +102,35 @@ spec:
     operations:
     - CREATE
     - UPDATE
+  - apiGroups:
+    - serving.knative.dev
+    apiVersions:
+    - v1beta1
+    resources:
+    - domainmappings
+    operations:
+    - CREATE
+    - UPDATE
+  - apiGroups:
+    - serving.knative.dev
+    apiVersions:
+    - "*"
+    resources:
+    - domainmappings
+    operations:
+    - CREATE
+    - UPDATE
   contextAwareResources:
+  - apiVersion: networking.internal.knative.dev/v1alpha1
+    kind: ClusterDomainClaim
   - apiVersion: serving.knative.dev/v1
     kind: Configuration
   - apiVersion: serving.knative.dev/v1
     kind: Revision
+  - apiVersion: serving.knative.dev/v1
+    kind: Route
+  - apiVersion: serving.knative.dev/v1
+    kind: Service
   - apiVersion: v1
     kind: ConfigMap
   - apiVersion: v1

@@ -23,7 +23,9 @@ questions:
   default: warn
 - variable: onNameTaken
   label: onNameTaken
-  description: What to do when another core Service has one of the route's short names.
+  description: >-
+    What to do when another core Service has one of the route's short names, or
+    another namespace has a DomainMapping's domain.
   group: Settings
   type: enum
   options:
@@ -66,3 +68,9 @@ questions:
   - deny
   - warn
   default: deny
+- variable: clusterDomain
+  label: clusterDomain
+  description: The cluster's DNS domain. A DomainMapping may not be under it.
+  group: Settings
+  type: string
+  default: cluster.local

@@ -12,5 +12,7 @@ func main() {
 		"knative-route/targets":          {Generate: routeWithTargets, Answer: routeTargets},
 		"knative-route-defaults/pinning": {Generate: routeToPin, Answer: pinClasses},
 		"knative-route-tls/certificates": {Generate: routeWithCertificates, Answer: coverHosts},
+		"knative-route/domains":          {Generate: domainMappingChange, Answer: mapDomain},
+		"knative-config":                 {Generate: configChange, Answer: loadConfig},
 	})
 }

@@ -45,20 +45,7 @@ type outcome struct {
 // reconcile runs the real controller on fake clients. Of two objects with one name, the later counts.
 func reconcile(c *Case, route *v1.Route, cluster []Object) *outcome {
 	result := &outcome{}
-	ctx := logging.WithLogger(context.Background(), zap.NewNop().Sugar())
-	ctx = controller.WithEventRecorder(ctx, &record.FakeRecorder{})
-	ctx, kube := kubeclient.With(ctx)
-	ctx, net := netclient.With(ctx)
-	ctx, serving := servingclient.With(ctx)
-	for _, client := range []*clienttesting.Fake{&kube.Fake, &net.Fake, &serving.Fake} {
-		client.PrependReactor("*", "*", result.record)
-	}
-	for _, inject := range injection.Default.GetInformerFactories() {
-		ctx = inject(ctx)
-	}
-	for _, inject := range injection.Default.GetInformers() {
-		ctx, _ = inject(ctx)
-	}
+	ctx := result.fakeCluster()
 	Check(routeinformer.Get(ctx).Informer().GetIndexer().Add(route))
 	fill[*corev1.Service](serviceinformer.Get(ctx).Informer(), cluster, "Service")
 	fill[*v1.Configuration](configurationinformer.Get(ctx).Informer(), cluster, "Configuration")
@@ -72,6 +59,25 @@ func reconcile(c *Case, route *v1.Route, cluster []Object) *outcome {
 	Check(impl.Reconciler.(reconciler.LeaderAware).Promote(reconciler.UniversalBucket(), func(reconciler.Bucket, types.NamespacedName) {}))
 	result.err = impl.Reconciler.Reconcile(ctx, route.Namespace+"/"+route.Name)
 	return result
+}
+
+// fakeCluster gives a controller empty informers, and clients whose writes go to record.
+func (o *outcome) fakeCluster() context.Context {
+	ctx := logging.WithLogger(context.Background(), zap.NewNop().Sugar())
+	ctx = controller.WithEventRecorder(ctx, &record.FakeRecorder{})
+	ctx, kube := kubeclient.With(ctx)
+	ctx, net := netclient.With(ctx)
+	ctx, serving := servingclient.With(ctx)
+	for _, client := range []*clienttesting.Fake{&kube.Fake, &net.Fake, &serving.Fake} {
+		client.PrependReactor("*", "*", o.record)
+	}
+	for _, inject := range injection.Default.GetInformerFactories() {
+		ctx = inject(ctx)
+	}
+	for _, inject := range injection.Default.GetInformers() {
+		ctx, _ = inject(ctx)
+	}
+	return ctx
 }
 
 // record stands in for the API server. Only the syntax of a core Service's name makes it refuse a write.

@@ -1,3 +1,3 @@
-//! Refuses a Knative Route or Service whose traffic could not be routed.
+//! Refuses a Knative Route, Service or DomainMapping whose traffic could not be routed.
 
 tidegate_guest::export!(tidegate_rules::knative::KnativeRoute, "knative-route");

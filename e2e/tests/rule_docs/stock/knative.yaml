@@ -32,3 +32,17 @@ metadata: {name: web, namespace: shop}
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: config-network, namespace: knative-serving}
+---
+apiVersion: operator.knative.dev/v1beta1
+kind: KnativeServing
+metadata: {name: knative-serving, namespace: knative-serving}
+---
+apiVersion: serving.knative.dev/v1beta1
+kind: DomainMapping
+metadata: {name: shop.example.com, namespace: shop}
+spec:
+  ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: web}
+---
+apiVersion: networking.internal.knative.dev/v1alpha1
+kind: ClusterDomainClaim
+metadata: {name: shop.example.com}

@@ -22,7 +22,7 @@ impl Content for Domains {
 
     fn read(data: &TextMap) -> Result<Self, String> {
         let entries = data.iter().filter(|(domain, _)| **domain != "_example").map(|(&domain, entry)| {
-            let selector = read_selector(entry).ok_or_else(|| {
+            let selector = read_entry(entry).map_err(|_| {
                 format!("the entry `{domain}` is neither empty nor a YAML mapping whose `selector` maps labels to strings (quote any number)")
             })?;
             Ok((domain.to_owned(), selector))
@@ -51,22 +51,32 @@ impl Domains {
 
 /// The selector in a value of `config-domain`, or `None` if the value cannot be understood.
 pub fn parse_domain_entry(text: &str) -> Option<Vec<(String, String)>> {
-    Some(read_selector(text)?.into_iter().collect())
+    Some(read_entry(text).ok()?.into_iter().collect())
 }
 
-fn read_selector(text: &str) -> Option<Selector> {
+/// Why a value of `config-domain` gives no selector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Unreadable {
+    /// Knative refuses it too.
+    Invalid,
+    /// Knative may take it: it has an alias, a merge key, an unusual number or a second document.
+    Unsupported,
+}
+
+/// The selector in a value of `config-domain`.
+pub(super) fn read_entry(text: &str) -> Result<Selector, Unreadable> {
     // Most entries are empty, and then the parser's start-up is the whole cost.
     if text.is_empty() {
-        return Some(Selector::new());
+        return Ok(Selector::new());
     }
     let mut nodes = Nodes(Parser::new_from_str(text));
     let selector = match nodes.next()? {
-        Node::End => return Some(Selector::new()),
+        Node::End => return Ok(Selector::new()),
         Node::Null => Selector::new(),
         Node::Mapping => nodes.entry()?,
-        Node::Plain(_) | Node::Text(_) | Node::Sequence => return None,
+        Node::Plain(_) | Node::Text(_) | Node::Sequence => return Err(Unreadable::Invalid),
     };
-    matches!(nodes.next()?, Node::End).then_some(selector)
+    if matches!(nodes.next(), Ok(Node::End)) { Ok(selector) } else { Err(Unreadable::Unsupported) }
 }
 
 /// The head of a YAML node, or the end of the collection or document around it.
@@ -80,16 +90,16 @@ enum Node<'t> {
     End,
 }
 
-/// Reads events and builds no tree, so nesting costs no stack. Each method returns `None` for YAML
-/// that is invalid, or that is not a domain entry.
+/// Reads events and builds no tree, so nesting costs no stack.
 struct Nodes<'t>(Parser<'t, StrInput<'t>>);
 
 impl<'t> Nodes<'t> {
-    fn next(&mut self) -> Option<Node<'t>> {
+    fn next(&mut self) -> Result<Node<'t>, Unreadable> {
         loop {
-            return Some(match self.0.next_event()?.ok()?.0 {
+            let (event, _) = self.0.next_event().and_then(Result::ok).ok_or(Unreadable::Invalid)?;
+            return Ok(match event {
                 Event::Nothing | Event::StreamStart | Event::DocumentStart(_) => continue,
-                Event::Alias(_) => return None,
+                Event::Alias(_) => return Err(Unreadable::Unsupported),
                 Event::Scalar(text, ScalarStyle::Plain, _, None)
                     if matches!(&*text, "" | "~" | "null" | "Null" | "NULL") =>
                 {
@@ -104,56 +114,57 @@ impl<'t> Nodes<'t> {
         }
     }
 
-    fn entry(&mut self) -> Option<Selector> {
+    fn entry(&mut self) -> Result<Selector, Unreadable> {
         let mut selector = Selector::new();
         loop {
             match self.next()? {
-                Node::End => return Some(selector),
+                Node::End => return Ok(selector),
                 // Go matches the names of fields in any letter case.
                 Node::Plain(key) | Node::Text(key) if key.eq_ignore_ascii_case("selector") => {
                     selector = self.selector()?
                 }
                 // A merge key could bring in a selector.
-                Node::Plain(key) | Node::Text(key) if key != "<<" => self.skip_value()?,
-                _ => return None,
+                Node::Plain(key) | Node::Text(key) if key == "<<" => return Err(Unreadable::Unsupported),
+                Node::Plain(_) | Node::Text(_) => self.skip_value()?,
+                _ => return Err(Unreadable::Invalid),
             }
         }
     }
 
-    fn selector(&mut self) -> Option<Selector> {
+    fn selector(&mut self) -> Result<Selector, Unreadable> {
         let mut selector = Selector::new();
         match self.next()? {
-            Node::Null => return Some(selector),
+            Node::Null => return Ok(selector),
             Node::Mapping => {}
-            _ => return None,
+            _ => return Err(Unreadable::Invalid),
         }
         loop {
             let key = match self.next()? {
-                Node::End => return Some(selector),
-                Node::Plain(key) => yaml_scalar_as_text(&key)?.to_owned(),
+                Node::End => return Ok(selector),
+                Node::Plain(key) => yaml_scalar_as_text(&key).ok_or(Unreadable::Unsupported)?.to_owned(),
                 Node::Text(key) => key.into_owned(),
-                _ => return None,
+                _ => return Err(Unreadable::Invalid),
             };
             let value = match self.next()? {
                 Node::Null => String::new(),
-                Node::Plain(value) => yaml_scalar_as_text(&value)?.to_owned(),
+                Node::Plain(value) => yaml_scalar_as_text(&value).ok_or(Unreadable::Unsupported)?.to_owned(),
                 Node::Text(value) => value.into_owned(),
-                _ => return None,
+                _ => return Err(Unreadable::Invalid),
             };
             selector.insert(key, value);
         }
     }
 
-    fn skip_value(&mut self) -> Option<()> {
+    fn skip_value(&mut self) -> Result<(), Unreadable> {
         let mut depth = 0_usize;
         loop {
             match self.next()? {
                 Node::Mapping | Node::Sequence => depth += 1,
-                Node::End => depth = depth.checked_sub(1)?,
+                Node::End => depth = depth.checked_sub(1).ok_or(Unreadable::Invalid)?,
                 Node::Null | Node::Plain(_) | Node::Text(_) => {}
             }
             if depth == 0 {
-                return Some(());
+                return Ok(());
             }
         }
     }

@@ -5,8 +5,10 @@
 
 mod annotations;
 pub(crate) mod change;
+mod cluster_config;
 mod config_map;
 mod defaults;
+mod domain_mapping;
 mod domains;
 mod features;
 mod form;
@@ -23,6 +25,7 @@ mod template;
 mod tls;
 mod validation;
 
+pub use cluster_config::KnativeConfig;
 pub use defaults::KnativeRouteDefaults;
 pub use domains::parse_domain_entry;
 pub use revision::KnativeRevision;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::config_map::{Content, Lack, Source, knative_namespace};
+use super::config_map::{Answer, Content, Lack, Source, knative_namespace};
 use super::network::Network;
 use crate::{Findings, InvalidSettings, Lookups, Settings, Severity};
 
@@ -38,6 +38,11 @@ impl RouteSettings {
         findings: &mut Findings,
     ) -> Result<Cow<'_, Network>, Lack> {
         self.require(&self.network, lookups, findings)
+    }
+
+    /// As [`Self::network`], for a rule that can do without the ConfigMap.
+    pub(super) fn find_network(&self, lookups: &mut Lookups, findings: &mut Findings) -> Answer<'_, Network> {
+        self.network.get(&self.knative_namespace, lookups, findings)
     }
 
     /// As [`Self::network_or_lack`], for any ConfigMap.

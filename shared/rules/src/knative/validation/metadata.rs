@@ -23,7 +23,7 @@ rules! {
     /// ```
     ROLLOUT_DURATION = "knative/rollout-duration";
 
-    /// The recorded creator never changes, and a Route's last modifier changes only with its spec.
+    /// The recorded creator never changes, and the last modifier changes only with the spec.
     ///
     /// These two annotations say who made the object and who last changed it. Knative refuses an update
     /// that rewrites or drops them, as replacing the object with a file that lacks them would do.
@@ -47,10 +47,10 @@ const NANOSECONDS_PER_SECOND: i64 = 1_000_000_000;
 pub(super) fn check(change: &Change, findings: &mut Findings) {
     check_rollout_duration(&change.new.metadata, findings);
     // The owner of a Route writes these annotations itself.
-    if let Some(old) = &change.old
-        && (change.is_to_service() || !change.new.has_owners())
-    {
-        check_recorded_users(change, old, findings);
+    if change.is_to_service() || !change.new.has_owners() {
+        // Whether a Service's spec changed depends on its template's defaults, which are not known here.
+        let keeps_spec = |old: &Object| !change.is_to_service() && have_same_traffic(&change.new, old);
+        check_recorded_users(change, &keeps_spec, findings);
     }
 }
 
@@ -71,7 +71,13 @@ fn check_rollout_duration(metadata: &Metadata, findings: &mut Findings) {
         .help("write whole seconds with a unit, such as `90s` or `5m`");
 }
 
-fn check_recorded_users(change: &Change, old: &Object, findings: &mut Findings) {
+/// `keeps_spec` says whether the new object is known to have the spec of the stored one.
+pub(super) fn check_recorded_users(
+    change: &Change,
+    keeps_spec: &dyn Fn(&Object) -> bool,
+    findings: &mut Findings,
+) {
+    let Some(old) = &change.old else { return };
     let has_changed = |key: &str| {
         let [new, old] = [&change.new, old].map(|object| object.metadata.annotations.get(key).unwrap_or(&""));
         new != old
@@ -82,8 +88,7 @@ fn check_recorded_users(change: &Change, old: &Object, findings: &mut Findings) 
     if has_changed(CREATOR) {
         refuse(CREATOR, "the record of who created it would be lost");
     }
-    // Whether a Service's spec changed depends on its template's defaults, which are not known here.
-    if !change.is_to_service() && has_changed(LAST_MODIFIER) && have_same_traffic(&change.new, old) {
+    if has_changed(LAST_MODIFIER) && keeps_spec(old) {
         refuse(LAST_MODIFIER, "the spec is unchanged, so the record of who last changed it would be wrong");
     }
 }

@@ -8,6 +8,7 @@ mod targets;
 mod traffic;
 
 use super::change::Change;
+use super::domain_mapping::{claim, name, reference};
 use super::route_settings::RouteSettings;
 use super::{config_map, own_metadata, template};
 use crate::rule::LOOKUP_RULES;
@@ -20,13 +21,14 @@ use networking::AllowedClasses;
 use short_names::ShortNames;
 use targets::Strictness;
 
-/// Refuses a Route or Service whose traffic could not be routed.
+/// Refuses a Route, Service or DomainMapping whose traffic could not be routed.
 pub struct KnativeRoute {
     allowed_classes: AllowedClasses,
     on_failed_target: Severity,
     on_name_taken: Severity,
     allows_foreign_revisions: bool,
     shared: RouteSettings,
+    cluster_domain: String,
 }
 
 impl Rulebook for KnativeRoute {
@@ -37,6 +39,9 @@ impl Rulebook for KnativeRoute {
         networking::RULES,
         targets::RULES,
         short_names::RULES,
+        name::RULES,
+        reference::RULES,
+        claim::RULES,
         template::RULES,
         config_map::RULES,
         LOOKUP_RULES,
@@ -55,7 +60,7 @@ impl Policy for KnativeRoute {
             on_name_taken: settings.choice(
                 "onNameTaken",
                 DENY_OR_WARN,
-                "What to do when another core Service has one of the route's short names.",
+                "What to do when another core Service has one of the route's short names, or another namespace has a DomainMapping's domain.",
             )?,
             allows_foreign_revisions: settings.flag(
                 "allowForeignRevisions",
@@ -63,6 +68,12 @@ impl Policy for KnativeRoute {
                 "Let a Service send traffic to Revisions that are not its own, as Knative did before v1.21.",
             )?,
             shared: RouteSettings::configure(settings)?,
+            cluster_domain: config_map::non_empty_text(
+                settings,
+                "clusterDomain",
+                "cluster.local",
+                "The cluster's DNS domain. A DomainMapping may not be under it.",
+            )?,
         })
     }
 
@@ -72,8 +83,13 @@ impl Policy for KnativeRoute {
         cluster: &dyn Cluster,
         findings: &mut Findings,
     ) -> Option<Patch<'a>> {
-        let change = Change::of(request, &[kinds::KNATIVE_ROUTE, kinds::KNATIVE_SERVICE], findings)?;
-        self.check(&change, cluster, findings);
+        let kinds = [kinds::KNATIVE_ROUTE, kinds::KNATIVE_SERVICE, kinds::KNATIVE_DOMAIN_MAPPING];
+        let change = Change::of(request, &kinds, findings)?;
+        if change.kind == kinds::KNATIVE_DOMAIN_MAPPING {
+            self.check_domain_mapping(&change, cluster, findings);
+        } else {
+            self.check(&change, cluster, findings);
+        }
         None
     }
 }
@@ -98,5 +114,20 @@ impl KnativeRoute {
         };
         targets::check(strictness, change, &mut lookups, findings);
         ShortNames { change, on_taken: self.on_name_taken }.check(&self.shared, &mut lookups, findings);
+    }
+
+    fn check_domain_mapping(&self, change: &Change, cluster: &dyn Cluster, findings: &mut Findings) {
+        if change.new.check_metadata_types(findings) {
+            name::check(&change.new.metadata, &self.cluster_domain, findings);
+            metadata::check_recorded_users(change, &|old| reference::has_same_spec(change, old), findings);
+            networking::check(&self.allowed_classes, change, findings);
+        }
+        reference::check_form(change, findings);
+        if findings.rejects() {
+            return;
+        }
+        let mut lookups = Lookups::new(cluster, self.shared.on_lookup_error);
+        reference::check_target(change, self.shared.on_missing_reference, &mut lookups, findings);
+        claim::check(change, self.on_name_taken, &self.shared, &mut lookups, findings);
     }
 }
