@@ -140,13 +140,14 @@ cases:
       fields: ['spec.strategy.canary.steps[0].setWeight']
       omits: [hunter2]
 
-  - name: unreadable steps silence only the rules about steps
+  - name: an unreadable step silences only the rules about that step
     object: {base: nginx, with: {spec: {strategy: {canary: {canaryService: null, steps: [{setWeight: x}, {setWeight: 101}]}}}}}
     expect:
       allowed: false
       findings:
         - {rule: common/wrong-type, path: 'spec.strategy.canary.steps[0].setWeight'}
         - {rule: argo/services, path: spec.strategy.canary.canaryService}
+        - {rule: argo/step-weight, path: 'spec.strategy.canary.steps[1].setWeight'}
         - {rule: argo/ingress-exists, path: spec.strategy.canary.trafficRouting.nginx.stableIngress}
 
   - name: an empty plugins map is no router
@@ -270,3 +271,12 @@ cases:
       fields:
         - spec.strategy.canary.trafficRouting.nginx.additionalIngressAnnotations[example.com/team]
         - spec.strategy.canary.trafficRouting.nginx.canaryIngressAnnotations[two words]
+
+  - name: a plugin beside nginx may mirror and run ping-pong
+    checked: argo-rollouts v1.10.1
+    object: {base: nginx, with: {spec: {strategy: {canary: {
+      pingPong: {pingService: web-ping, pongService: web-pong},
+      trafficRouting: {plugins: {example/router: {}}, managedRoutes: [{name: copy}]},
+      steps: [{setMirrorRoute: {name: copy}}]}}}}}
+    cluster: [{base: public}]
+    expect: {allowed: true, findings: []}

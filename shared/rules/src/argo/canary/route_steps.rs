@@ -9,8 +9,9 @@ use crate::{Findings, Path};
 rules! {
     /// A header or mirror route has a router that can make it, and is listed in `managedRoutes`.
     ///
-    /// ALB, Istio, APISIX and plugins can route by header, and only Istio can mirror. The controller makes
-    /// only the routes that `managedRoutes` lists, and does not start a Rollout whose steps set another.
+    /// ALB, Istio, APISIX and plugins can route by header, and only Istio and plugins can mirror. The
+    /// controller makes only the routes that `managedRoutes` lists, and does not start a Rollout whose steps
+    /// set another.
     ///
     /// ```diff
     ///  kind: Rollout
@@ -28,7 +29,7 @@ rules! {
     ROUTE_STEP = "argo/route-step";
 }
 
-pub(super) fn check(canary: &Canary, findings: &mut Findings) {
+pub(super) fn check(canary: &Canary, has_routing: bool, findings: &mut Findings) {
     let routing = &canary.traffic_routing;
     let managed_routes = routing.route_names().collect();
     let mut has_route_step = false;
@@ -47,7 +48,7 @@ pub(super) fn check(canary: &Canary, findings: &mut Findings) {
             has_route_step = true;
         }
     }
-    if has_route_step && managed_routes.is_empty() {
+    if has_routing && has_route_step && managed_routes.is_empty() {
         findings
             .required(
                 &ROUTE_STEP,
@@ -67,10 +68,10 @@ fn check_header_router(routing: &TrafficRouting, at: &Path, findings: &mut Findi
 }
 
 fn check_mirror_router(routing: &TrafficRouting, at: &Path, findings: &mut Findings) {
-    if routing.istio.is_none() {
+    if routing.istio.is_none() && !routing.has_plugin() {
         findings
-            .forbidden(&ROUTE_STEP, at, "only Istio can mirror traffic, so the Rollout would not start")
-            .help("remove the step, or route with Istio");
+            .forbidden(&ROUTE_STEP, at, "no router here can mirror traffic, so the Rollout would not start")
+            .help("remove the step, or route with Istio or a plugin");
     }
 }
 

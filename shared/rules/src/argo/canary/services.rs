@@ -1,7 +1,7 @@
 //! The Services between which a canary splits traffic.
 
 use crate::Findings;
-use crate::argo::model::{ALB, CANARY, Canary, TrafficRouting};
+use crate::argo::model::{ALB, CANARY, Canary, PingPong, TrafficRouting};
 use crate::rule::rules;
 
 rules! {
@@ -22,11 +22,11 @@ rules! {
     /// ```
     SERVICES = "argo/services";
 
-    /// Ping-pong has two different services, and either Istio or ALB with a root service.
+    /// Ping-pong has two different services, and its router is Istio, a plugin, or ALB with a root service.
     ///
-    /// With `pingPong`, two Services take turns at being the stable one. Only Istio and ALB can follow
-    /// that, and ALB needs `rootService` to name the action that holds the weights. Otherwise the Rollout
-    /// does not start.
+    /// With `pingPong`, two Services take turns at being the stable one. Only Istio, ALB and plugins can
+    /// follow that, and ALB needs `rootService` to name the action that holds the weights. Otherwise the
+    /// Rollout does not start.
     ///
     /// ```diff
     ///  kind: Rollout
@@ -41,9 +41,14 @@ rules! {
     PING_PONG = "argo/ping-pong";
 }
 
-pub(super) fn check(canary: &Canary, findings: &mut Findings) {
-    check_stable_and_canary(canary, findings);
-    check_ping_pong(canary, findings);
+pub(super) fn check(canary: &Canary, has_routing: bool, findings: &mut Findings) {
+    check_both_differ(canary, findings);
+    if let Some(ping_pong) = canary.ping_pong {
+        check_ping_pong(ping_pong, findings);
+        if has_routing {
+            check_ping_pong_router(&canary.traffic_routing, findings);
+        }
+    }
 }
 
 /// These routers split traffic between the stable and canary Services, even beside one that runs ping-pong.
@@ -56,10 +61,11 @@ fn has_router_without_ping_pong(routing: &TrafficRouting) -> bool {
         || routing.traefik.is_some()
 }
 
-fn check_stable_and_canary(canary: &Canary, findings: &mut Findings) {
+pub(super) fn check_both_are_named(canary: &Canary, findings: &mut Findings) {
     let needs_both = canary.ping_pong.is_none() || has_router_without_ping_pong(&canary.traffic_routing);
-    let stable = canary.stable_service;
-    for (field, service) in [("stableService", stable), ("canaryService", canary.canary_service)] {
+    for (field, service) in
+        [("stableService", canary.stable_service), ("canaryService", canary.canary_service)]
+    {
         if needs_both && service.is_empty() {
             findings
                 .required(
@@ -70,6 +76,10 @@ fn check_stable_and_canary(canary: &Canary, findings: &mut Findings) {
                 .help("name a Service that selects the Rollout's pods");
         }
     }
+}
+
+fn check_both_differ(canary: &Canary, findings: &mut Findings) {
+    let stable = canary.stable_service;
     if !stable.is_empty() && stable == canary.canary_service {
         findings
             .duplicate(
@@ -83,8 +93,7 @@ fn check_stable_and_canary(canary: &Canary, findings: &mut Findings) {
     }
 }
 
-fn check_ping_pong(canary: &Canary, findings: &mut Findings) {
-    let Some(ping_pong) = &canary.ping_pong else { return };
+fn check_ping_pong(ping_pong: PingPong, findings: &mut Findings) {
     let ping = ping_pong.ping_service;
     let at = CANARY.field("pingPong");
     for (field, service) in [("pingService", ping), ("pongService", ping_pong.pong_service)] {
@@ -103,13 +112,15 @@ fn check_ping_pong(canary: &Canary, findings: &mut Findings) {
             )
             .help("use two Services");
     }
-    let routing = &canary.traffic_routing;
-    if routing.alb.is_none() && routing.istio.is_none() {
+}
+
+fn check_ping_pong_router(routing: &TrafficRouting, findings: &mut Findings) {
+    if routing.alb.is_none() && routing.istio.is_none() && !routing.has_plugin() {
         findings
             .required(
                 &PING_PONG,
                 &ALB.at,
-                "only ALB and Istio can run ping-pong, so the Rollout would not start",
+                "only ALB, Istio and plugins can run ping-pong, so the Rollout would not start",
             )
             .help("add one of them, or remove `pingPong`");
     } else if routing.alb.is_some() && routing.root_service().is_none() {

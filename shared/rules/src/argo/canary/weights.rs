@@ -100,7 +100,7 @@ fn check_experiment(experiment: &Experiment, routing: &TrafficRouting, at: &Path
                 .forbidden(
                     &STEP_WEIGHT,
                     &at.field("templates").index(index).field("weight"),
-                    "nginx cannot send a share of traffic to an experiment, so the Rollout would not start",
+                    "no router here can send a share of traffic to an experiment, so the Rollout would not start",
                 )
                 .help("remove the weight, or route with ALB, SMI, Istio or a plugin");
         }

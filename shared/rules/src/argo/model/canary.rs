@@ -17,11 +17,11 @@ pub(crate) struct Canary<'a> {
     pub(crate) canary_service: &'a str,
     pub(crate) ping_pong: Option<PingPong<'a>>,
     pub(crate) traffic_routing: TrafficRouting<'a>,
-    pub(crate) steps: Part<Vec<Step<'a>>>,
+    pub(crate) steps: Part<Vec<Part<Step<'a>>>>,
 }
 
 /// Two Services that take turns at being the stable one.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Copy, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct PingPong<'a> {
     pub(crate) ping_service: &'a str,
@@ -29,9 +29,10 @@ pub(crate) struct PingPong<'a> {
 }
 
 impl<'a> Canary<'a> {
-    /// Each step, with its index. There are none if the steps have a wrong type; a finding already says so.
+    /// Each step that has no wrong type, with its index. A finding already names the others.
     pub(crate) fn readable_steps(&self) -> impl Iterator<Item = (usize, &Step<'a>)> {
-        self.steps.readable().into_iter().flatten().enumerate()
+        let steps = self.steps.readable().into_iter().flatten();
+        steps.enumerate().filter_map(|(index, step)| Some((index, step.readable()?)))
     }
 
     /// The service whose ALB `actions.` annotation carries the weights.
