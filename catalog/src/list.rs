@@ -24,6 +24,7 @@ pub(crate) static EXPORTS: &[Export] = exports![
     tidegate_shoot_hibernation,
     // Argo Rollouts
     tidegate_rollout_analysis,
+    tidegate_rollout_spec,
     tidegate_rollout_ingress,
     tidegate_rollout_ingress_preserve,
     tidegate_alb_annotations,

@@ -12,5 +12,6 @@ func main() {
 		"rollout-ingress/reconcile":   {Generate: rolloutInCluster, Answer: runRelease},
 		"rollout-ingress-preserve":    {Generate: ingressUpdate, Answer: reconcileAgain},
 		"alb-annotations/records":     {Generate: ingressWithRecords, Answer: readRecords},
+		"rollout-spec":                {Generate: rolloutOrExperiment, Answer: validateSpec},
 	})
 }

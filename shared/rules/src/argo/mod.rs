@@ -13,11 +13,13 @@ pub mod preserve;
 pub mod record;
 mod review;
 pub mod routing;
+mod spec;
 
 pub use alb::policy::AlbAnnotations;
 pub use analysis::policy::RolloutAnalysis;
 pub use preserve::policy::RolloutIngressPreserve;
 pub use routing::policy::RolloutIngress;
+pub use spec::policy::RolloutSpec;
 
 use crate::Path;
 
