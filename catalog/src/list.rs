@@ -28,6 +28,7 @@ pub(crate) static EXPORTS: &[Export] = exports![
     tidegate_rollout_ingress,
     tidegate_rollout_ingress_preserve,
     tidegate_alb_annotations,
+    tidegate_rollout_mesh,
     // Knative Serving
     tidegate_knative_route_defaults,
     tidegate_knative_route,

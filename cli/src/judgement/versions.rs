@@ -22,6 +22,20 @@ const READ_AS_WRITTEN: &[(&str, &str)] = &[
     ("networking.k8s.io/v1beta1", "Ingress"),
     (LEGACY_WEBHOOKS, "MutatingWebhookConfiguration"),
     (LEGACY_WEBHOOKS, "ValidatingWebhookConfiguration"),
+    // The fields that `rollout-mesh` reads are the same in every version.
+    ("networking.istio.io/v1beta1", "DestinationRule"),
+    ("networking.istio.io/v1alpha3", "DestinationRule"),
+    ("networking.istio.io/v1beta1", "VirtualService"),
+    ("networking.istio.io/v1alpha3", "VirtualService"),
+    ("getambassador.io/v2", "Mapping"),
+    ("gateway.networking.k8s.io/v1beta1", "GRPCRoute"),
+    ("gateway.networking.k8s.io/v1alpha2", "GRPCRoute"),
+    ("gateway.networking.k8s.io/v1beta1", "HTTPRoute"),
+    ("gateway.networking.k8s.io/v1alpha2", "HTTPRoute"),
+    ("gateway.networking.k8s.io/v1beta1", "TCPRoute"),
+    ("gateway.networking.k8s.io/v1alpha2", "TCPRoute"),
+    ("gateway.networking.k8s.io/v1beta1", "TLSRoute"),
+    ("gateway.networking.k8s.io/v1alpha2", "TLSRoute"),
 ];
 
 /// Whether a lookup could misjudge an object that is written in this version: the kind is known to

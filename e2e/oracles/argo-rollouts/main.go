@@ -12,6 +12,7 @@ func main() {
 		"rollout-ingress/reconcile":   {Generate: rolloutInCluster, Answer: runRelease},
 		"rollout-ingress-preserve":    {Generate: ingressUpdate, Answer: reconcileAgain},
 		"alb-annotations/records":     {Generate: ingressWithRecords, Answer: readRecords},
+		"rollout-mesh":                {Generate: rolloutWithMesh, Answer: validateMesh},
 		"rollout-spec":                {Generate: rolloutOrExperiment, Answer: validateSpec},
 	})
 }

@@ -65,6 +65,10 @@ const fn cluster_scoped(api_version: &'static str, name: &'static str, plural: &
     KnownKind { is_namespaced: false, ..namespaced(api_version, name, plural) }
 }
 
+const OLDER_GATEWAY_API: &[&str] =
+    &["gateway.networking.k8s.io/v1beta1", "gateway.networking.k8s.io/v1alpha2"];
+const OLDER_ISTIO: &[&str] = &["networking.istio.io/v1beta1", "networking.istio.io/v1alpha3"];
+
 /// Declares a constant for each kind, and the list of them all.
 macro_rules! kinds {
     ($($name:ident = $kind:expr;)+) => {
@@ -106,6 +110,21 @@ kinds! {
     CLUSTER_ANALYSIS_TEMPLATE = cluster_scoped("argoproj.io/v1alpha1", "ClusterAnalysisTemplate", "clusteranalysistemplates");
 
     // The traffic routers of Argo Rollouts
+    AMBASSADOR_MAPPING = namespaced("getambassador.io/v3alpha1", "Mapping", "mappings").formerly(&["getambassador.io/v2"]);
+    APISIX_ROUTE = namespaced("apisix.apache.org/v2", "ApisixRoute", "apisixroutes");
+    APP_MESH_VIRTUAL_ROUTER = namespaced("appmesh.k8s.aws/v1beta2", "VirtualRouter", "virtualrouters");
+    APP_MESH_VIRTUAL_SERVICE = namespaced("appmesh.k8s.aws/v1beta2", "VirtualService", "virtualservices");
+    GRPC_ROUTE = namespaced("gateway.networking.k8s.io/v1", "GRPCRoute", "grpcroutes").formerly(OLDER_GATEWAY_API);
+    HTTP_ROUTE = namespaced("gateway.networking.k8s.io/v1", "HTTPRoute", "httproutes").formerly(OLDER_GATEWAY_API);
+    TCP_ROUTE = namespaced("gateway.networking.k8s.io/v1", "TCPRoute", "tcproutes").formerly(OLDER_GATEWAY_API);
+    TLS_ROUTE = namespaced("gateway.networking.k8s.io/v1", "TLSRoute", "tlsroutes").formerly(OLDER_GATEWAY_API);
+    ISTIO_DESTINATION_RULE =
+        namespaced("networking.istio.io/v1", "DestinationRule", "destinationrules").formerly(OLDER_ISTIO);
+    ISTIO_VIRTUAL_SERVICE = namespaced("networking.istio.io/v1", "VirtualService", "virtualservices").formerly(OLDER_ISTIO);
+    TRAEFIK_SERVICE = namespaced("traefik.io/v1alpha1", "TraefikService", "traefikservices");
+    LEGACY_TRAEFIK_SERVICE = namespaced("traefik.containo.us/v1alpha1", "TraefikService", "traefikservices");
+    TRAFFIC_SPLIT = namespaced("split.smi-spec.io/v1alpha3", "TrafficSplit", "trafficsplits")
+        .formerly(&["split.smi-spec.io/v1alpha2", "split.smi-spec.io/v1alpha1"]);
 
     // Cluster API
     KUBEADM_CONTROL_PLANE = namespaced("controlplane.cluster.x-k8s.io/v1beta2", "KubeadmControlPlane", "kubeadmcontrolplanes")

@@ -44,3 +44,45 @@ kind: ClusterAnalysisTemplate
 metadata: {name: health}
 spec:
   metrics: [{name: health, provider: {web: {url: "http://web.shop/health"}}}]
+---
+apiVersion: networking.istio.io/v1
+kind: VirtualService
+metadata: {name: front, namespace: shop}
+spec:
+  http:
+    - name: primary
+      route:
+        - {destination: {host: web, subset: stable}, weight: 100}
+        - {destination: {host: web-canary, subset: canary}, weight: 0}
+---
+apiVersion: networking.istio.io/v1
+kind: DestinationRule
+metadata: {name: front, namespace: shop}
+---
+apiVersion: traefik.io/v1alpha1
+kind: TraefikService
+metadata: {name: front, namespace: shop}
+---
+apiVersion: apisix.apache.org/v2
+kind: ApisixRoute
+metadata: {name: front, namespace: shop}
+---
+apiVersion: getambassador.io/v3alpha1
+kind: Mapping
+metadata: {name: front, namespace: shop}
+---
+apiVersion: appmesh.k8s.aws/v1beta2
+kind: VirtualService
+metadata: {name: front, namespace: shop}
+---
+apiVersion: appmesh.k8s.aws/v1beta2
+kind: VirtualRouter
+metadata: {name: front, namespace: shop}
+---
+apiVersion: split.smi-spec.io/v1alpha3
+kind: TrafficSplit
+metadata: {name: front, namespace: shop}
+---
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata: {name: front, namespace: shop}

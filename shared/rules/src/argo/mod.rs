@@ -8,6 +8,7 @@ mod alb_key;
 mod analysis;
 mod canary;
 mod ingress;
+mod mesh;
 mod model;
 pub mod preserve;
 pub mod record;
@@ -17,6 +18,7 @@ mod spec;
 
 pub use alb::policy::AlbAnnotations;
 pub use analysis::policy::RolloutAnalysis;
+pub use mesh::policy::RolloutMesh;
 pub use preserve::policy::RolloutIngressPreserve;
 pub use routing::policy::RolloutIngress;
 pub use spec::policy::RolloutSpec;
