@@ -17,23 +17,18 @@ pub(super) struct OfflineCluster<'a> {
     pub(super) surroundings: &'a Surroundings<'a>,
     asker: &'a Object,
     kinds_in_doubt: RefCell<Vec<&'static Resource>>,
+    /// The kinds of which an object was asked for that the files hold under a twin kind.
+    mistaken_kinds: RefCell<Vec<&'static Resource>>,
 }
 
 impl<'a> OfflineCluster<'a> {
     pub(super) fn new(surroundings: &'a Surroundings<'a>, asker: &'a Object) -> Self {
-        Self { surroundings, asker, kinds_in_doubt: RefCell::default() }
+        Self { surroundings, asker, kinds_in_doubt: RefCell::default(), mistaken_kinds: RefCell::default() }
     }
 
     /// The kinds of which a policy has asked, since the last call, what an absence means.
     pub(super) fn take_kinds_in_doubt(&self) -> Vec<&'static Resource> {
         self.kinds_in_doubt.take()
-    }
-
-    fn note_doubt(&self, resource: &'static Resource) {
-        let mut kinds = self.kinds_in_doubt.borrow_mut();
-        if !kinds.contains(&resource) {
-            kinds.push(resource);
-        }
     }
 
     pub(super) fn namespace(&self, name: &str) -> Option<Json<'_>> {
@@ -54,6 +49,9 @@ impl Cluster for OfflineCluster<'_> {
             .iter()
             .find_map(|store| store.find(resource, namespace, name, self.asker).transpose())
             .transpose()?;
+        if found.is_none() && self.surroundings.hold_twin(resource, name, self.asker) {
+            remember(&self.mistaken_kinds, resource);
+        }
         match found {
             Some(object) if resource.fields.iter().any(|mask| reads_placeholder(object, mask)) => {
                 Err(Unanswered::NotChecked(format!("`{name}` holds a value that is filled in later")))
@@ -76,13 +74,23 @@ impl Cluster for OfflineCluster<'_> {
     }
 
     fn coverage(&self, resource: &'static Resource) -> Coverage {
-        self.note_doubt(resource);
-        self.surroundings.coverage(resource, self.asker)
+        remember(&self.kinds_in_doubt, resource);
+        match self.surroundings.coverage(resource, self.asker) {
+            Coverage::Elsewhere if self.mistaken_kinds.borrow().contains(&resource) => Coverage::Partial,
+            coverage => coverage,
+        }
     }
 
     fn may_exist_unseen(&self, resource: &'static Resource, name: &str) -> bool {
-        self.note_doubt(resource);
+        remember(&self.kinds_in_doubt, resource);
         self.surroundings.may_exist_unseen(resource, name, self.asker)
+    }
+}
+
+fn remember(kinds: &RefCell<Vec<&'static Resource>>, resource: &'static Resource) {
+    let mut kinds = kinds.borrow_mut();
+    if !kinds.contains(&resource) {
+        kinds.push(resource);
     }
 }
 

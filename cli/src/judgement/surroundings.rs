@@ -7,6 +7,19 @@ use super::knative::{CERTIFICATE, CONFIGURATION, History, REVISION};
 use super::store::Store;
 use crate::objects::Object;
 
+/// Kinds that are easily taken for each other, as when a reference lacks `clusterScope`.
+const TWINS: [[Resource; 2]; 2] = [
+    [
+        kind("argoproj.io/v1alpha1", "AnalysisTemplate"),
+        kind("argoproj.io/v1alpha1", "ClusterAnalysisTemplate"),
+    ],
+    [kind("networking.k8s.io/v1", "Ingress"), kind("extensions/v1beta1", "Ingress")],
+];
+
+const fn kind(api_version: &'static str, kind: &'static str) -> Resource {
+    Resource { api_version, kind, fields: &["metadata"] }
+}
+
 pub(super) struct Surroundings<'a> {
     /// An earlier store hides a later one.
     pub(super) stores: &'a [&'a dyn Store],
@@ -31,6 +44,17 @@ impl Surroundings<'_> {
         } else {
             Coverage::Elsewhere
         }
+    }
+
+    /// Whether the files hold an object of this name under the kind's twin. That is likely the one meant.
+    pub(super) fn hold_twin(&self, resource: &Resource, name: &str, asker: &Object) -> bool {
+        let pairs = TWINS.iter().flat_map(|[one, other]| [(one, other), (other, one)]);
+        let holds = |twin, namespace| {
+            self.stores.iter().any(|store| store.find(twin, namespace, name, asker) != Ok(None))
+        };
+        pairs
+            .filter(|(asked, _)| is_same_kind(asked, resource))
+            .any(|(_, twin)| holds(twin, &asker.id.namespace) || holds(twin, ""))
     }
 
     pub(super) fn may_exist_unseen(&self, resource: &Resource, name: &str, asker: &Object) -> bool {

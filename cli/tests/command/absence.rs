@@ -34,6 +34,14 @@ fn another_of_the_kind_nearby_makes_it_a_warning(
     Repo::with(&[("a/r.yaml", ROLLOUT), (file, &other_ingress(namespace))]).check("").assert(0, expected);
 }
 
+#[rstest]
+#[case::the_one_meant("public", &[MISSING])]
+#[case::another("other", &[])]
+fn so_does_its_name_under_a_twin_kind(#[case] name: &str, #[case] expected: &[&str]) {
+    let legacy = format!("{{apiVersion: extensions/v1beta1, kind: Ingress, metadata: {{name: {name}}}}}");
+    Repo::with(&[("a/r.yaml", ROLLOUT), ("a/i.yaml", &legacy)]).check("").assert(0, expected);
+}
+
 #[test]
 fn so_does_a_context_and_deny_makes_it_an_error() {
     let policy = deployed("rollout-ingress", "settings: {onMissingReference: deny}");
