@@ -159,3 +159,31 @@ fn without_config_domain_the_old_visibility_label_still_warns() {
     let checked = Repo::with(&[("a.yaml", &labelled)]).check("--only knative-route-tls");
     assert_eq!(rules(&checked), ["knative/ignored-visibility-label"]);
 }
+
+#[rstest]
+#[case::knatives("name: config-gc, namespace: knative-serving", 1)]
+#[case::another_beside_them("name: kourier-bootstrap, namespace: knative-serving", 0)]
+#[case::tektons("name: config-defaults, namespace: tekton-pipelines", 0)]
+#[case::no_namespace("name: config-gc", 0)]
+fn only_knatives_config_maps_count_as_checked(#[case] metadata: &str, #[case] count: usize) {
+    let config_map = format!("{{apiVersion: v1, kind: ConfigMap, metadata: {{{metadata}}}}}");
+    let summary = &Repo::with(&[("a.yaml", &config_map)]).check("").json["summary"];
+    assert_eq!([&summary["checked"], &summary["unmatched"]], [count, 1 - count]);
+}
+
+#[test]
+fn ordinary_config_maps_are_not_paired_and_their_data_is_not_shown() {
+    let config_map = |value| {
+        format!(
+            r#"{{"apiVersion":"v1","kind":"ConfigMap","metadata":{{"name":"a"}},"data":{{"a":"{value}"}}}}"#
+        )
+    };
+    let faulty = r#"{"apiVersion":"serving.knative.dev/v1","kind":"Route","metadata":{"name":"A"}}"#;
+    let repo = Repo::with(&[
+        ("old/a.yaml", &config_map("one")),
+        ("old/b.yaml", &config_map("two")),
+        ("new/c.json", &(config_map("private") + faulty)),
+    ]);
+    let ran = repo.run("check new --base old");
+    assert!(ran.code == 1 && ran.out.contains("knative/name") && !ran.out.contains("private"), "{}", ran.out);
+}

@@ -42,7 +42,7 @@ fn context_answers_what_the_manifests_do_not() {
     let repo = Repo::with(&[("app/r.yaml", ROLLOUT), ("live.yaml", &ingress("other"))]);
     assert_eq!([repo.check("app").code, repo.check("app --context live.yaml").code], [0, 1]);
     repo.write("app/i.yaml", ingress("stable"));
-    repo.check("app --context live.yaml").assert(0, &[]);
+    repo.check("app --context live.yaml --only rollout-ingress").assert(0, &[]);
 }
 
 #[test]

@@ -73,4 +73,9 @@ impl Policy for KnativeConfig {
         }
         None
     }
+
+    fn concerns(&self, kind: &str, namespace: &str, name: &str) -> bool {
+        let is_knatives = || name.strip_prefix(maps::PREFIX).and_then(maps::named).is_some();
+        kind != kinds::CONFIG_MAP.name || (namespace == self.knative_namespace && is_knatives())
+    }
 }
