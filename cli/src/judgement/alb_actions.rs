@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use anyhow::Result;
-use tidegate_rules::Severity;
+use tidegate_rules::{Json, Severity};
 
 use super::repeats::PolicyFinding;
 use crate::objects::Object;
@@ -31,7 +31,7 @@ impl AlbActions {
             let alb = canary.at("trafficRouting.alb");
             let service = alb.get("rootService").non_empty().unwrap_or(canary.get("stableService").text());
             let ingresses = alb.get("ingresses").items().chain([alb.get("ingress")]);
-            actions.extend(ingresses.filter_map(|ingress| ingress.non_empty()).map(|ingress| Action {
+            actions.extend(ingresses.filter_map(Json::non_empty).map(|ingress| Action {
                 namespace: rollout.id.namespace.clone(),
                 ingress: ingress.to_owned(),
                 service: service.to_owned(),
