@@ -37,6 +37,7 @@ func validateRevision(c *Case) bool {
 
 	var fields []string
 	isComplete := true
+	hasRepeatedVolume := slices.ContainsFunc(faults, func(f revisionFault) bool { return strings.HasPrefix(f.message, "duplicate volume name") })
 	for _, fault := range faults {
 		if strings.HasPrefix(fault.path, podSpecPath+"containers[") && hasInit {
 			if slices.Contains(otherFaults, fault) {
@@ -44,6 +45,11 @@ func validateRevision(c *Case) bool {
 			} else {
 				fault.path = strings.Replace(fault.path, ".containers[", ".initContainers[", 1)
 			}
+		}
+		if hasRepeatedVolume && strings.HasPrefix(fault.path, podSpecPath+"containers[") && strings.Contains(fault.message, "should be readOnly") {
+			c.Deviation = "A volume's repeated name is one fault, though it also keeps Knative from making a mount read-only."
+			isComplete = false
+			continue
 		}
 		field, hidesOthers := fault.field()
 		isComplete = isComplete && !hidesOthers

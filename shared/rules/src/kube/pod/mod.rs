@@ -16,6 +16,8 @@ mod ports;
 mod probes;
 mod resources;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod volumes;
 
 pub(crate) use containers::RULES as CONTAINER_RULES;
