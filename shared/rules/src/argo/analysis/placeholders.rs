@@ -20,7 +20,9 @@ impl<'t> Piece<'t> {
     /// The NAME of `{{args.NAME}}`.
     pub(super) fn argument(self) -> Option<&'t str> {
         match self {
-            Self::Placeholder(tag) => tag.strip_prefix("args."),
+            Self::Placeholder(tag) => {
+                tag.strip_prefix("args.").filter(|name| !name.contains(char::is_control))
+            }
             Self::Text(_) | Self::Unclosed => None,
         }
     }

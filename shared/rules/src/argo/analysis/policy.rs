@@ -53,3 +53,48 @@ impl Policy for RolloutAnalysis {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::testing::{FakeCluster, messages, yaml};
+
+    /// What the policy says of a Rollout whose steps each use the template `t0`.
+    fn said_of(steps: usize, templates: impl Iterator<Item = Value>) -> Vec<String> {
+        let templates = templates.enumerate().map(|(index, spec)| {
+            json!({"kind": "AnalysisTemplate", "metadata": {"name": format!("t{index}")}, "spec": spec})
+        });
+        let cluster = FakeCluster::of(&templates.collect::<Value>().to_string());
+        let steps = vec![json!({"analysis": {"templates": [{"templateName": "t0"}]}}); steps];
+        let request = json!({
+            "operation": "CREATE",
+            "kind": {"group": "argoproj.io", "kind": "Rollout"},
+            "object": {"spec": {"strategy": {"canary": {"steps": steps}}}},
+        });
+        let policy = Settings::read(yaml("{}"), RolloutAnalysis::configure).unwrap();
+        messages(|findings| {
+            let request = Request::read(yaml(&request.to_string()), findings).unwrap();
+            policy.review(&request, &cluster, findings);
+        })
+    }
+
+    #[test]
+    fn templates_that_all_include_each_other_are_walked_once() {
+        let all: Value = (0..40).map(|index| json!({"templateName": format!("t{index}")})).collect();
+        let said = said_of(
+            1,
+            (0..40).map(|index| json!({"templates": all, "metrics": [{"name": format!("m{index}")}]})),
+        );
+        assert!(matches!(&said[..], [cycle] if cycle.contains("`t0` reaches itself")), "{said:?}");
+    }
+
+    #[test]
+    fn many_uses_of_a_large_template_stop_with_one_warning() {
+        let metrics: Value = (0..1000).map(|index| json!({"name": format!("m{index}")})).collect();
+        let said = |steps| said_of(steps, std::iter::once(json!({"metrics": metrics})));
+        assert_eq!(said(50), [""; 0]);
+        assert!(matches!(&said(100)[..], [stop] if stop.contains("too much to compare")));
+    }
+}

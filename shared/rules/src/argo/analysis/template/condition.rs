@@ -129,6 +129,8 @@ fn syntax_slip(tokens: &[Token]) -> Option<Slip> {
             Sign(")" | "]" | "}" | "," | ":" | "." | "?." | "#") => {}
             Sign(sign) if !is_prefix(sign) && !is_infix(sign) => return Some(UNKNOWN_SIGN),
             Sign(_) if matches!(after, None | Some(Sign(")" | "]" | "}" | ","))) => return Some(NO_OPERAND),
+            // In `not in`, the value stands before both words.
+            Sign("not") if after == Some(Sign("in")) && !may_follow_value => return Some(NO_OPERAND),
             Sign(sign) if !is_prefix(sign) && !may_follow_value && before != Some(Sign("not")) => {
                 return Some(NO_OPERAND);
             }
@@ -236,6 +238,7 @@ mod tests {
     #[case::bare_argument("result > args.limit", Some(UNKNOWN_NAME))]
     #[case::percent("result > 95%", Some(NO_OPERAND))]
     #[case::no_left_side(">= 0.95", Some(NO_OPERAND))]
+    #[case::negated_word_alone("not in [1]", Some(NO_OPERAND))]
     #[case::unit("result < 500ms", Some(NO_OPERATOR))]
     #[case::upper_case("result > 1 AND result < 2", Some(NO_OPERATOR))]
     #[case::crossed("len(result[0)] > 1", Some(UNPAIRED))]
