@@ -46,7 +46,7 @@ func rolloutFaults(c *Case, rollout *v1alpha1.Rollout) (fields []string) {
 		}
 		resolveWorkload(spec, c.Cluster)
 	}
-	for _, fault := range validation.ValidateRollout(rollout) {
+	for _, fault := range append(validation.ValidateRollout(rollout), hiddenFaults(rollout.DeepCopy())...) {
 		fields = append(fields, ownPaths(rollout, fault)...)
 	}
 	fields = append(fields, serviceFaults(rollout, c.Cluster)...)
@@ -64,6 +64,18 @@ func rolloutFaults(c *Case, rollout *v1alpha1.Rollout) (fields []string) {
 		c.Deviation = "Upstream's validation passes it, and the controller or the API server fails on it later."
 	}
 	return append(fields, later...)
+}
+
+// hiddenFaults asks again, since upstream skips the Pod template after a malformed selector, and header
+// matches without a router that can use them.
+func hiddenFaults(rollout *v1alpha1.Rollout) field.ErrorList {
+	rollout.Spec.Selector = someSelector
+	if canary := rollout.Spec.Strategy.Canary; canary != nil && canary.TrafficRouting != nil {
+		canary.TrafficRouting.Istio = &v1alpha1.IstioTrafficRouting{}
+	}
+	return slices.DeleteFunc(validation.ValidateRollout(rollout), func(fault *field.Error) bool {
+		return !strings.HasPrefix(fault.Field, "spec.template.spec") && !strings.Contains(fault.Field, "setHeaderRoute.match")
+	})
 }
 
 // resolveWorkload does what the controller's resolver does once its informer has the workload.
