@@ -1,5 +1,6 @@
 //! Holds a policy to a table case, natively and as a module.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -35,6 +36,8 @@ pub fn judge(case: &Case, module: &dyn Guest) -> Result<()> {
         "{} host calls: {calls:#?}",
         calls.len()
     );
+    let questions: BTreeSet<_> = calls.iter().map(|call| call.query.to_string()).collect();
+    ensure!(questions.len() == calls.len(), "it asks the same question twice: {calls:#?}");
     let acts = !verdict.accepted || verdict.mutated_object.is_some();
     let is_sent = native.0.metadata.rules.iter().any(|rule| rule.matches(&Target::of(&case.request)));
     ensure!(is_sent || !acts, "the rules in metadata.yml would not send this request");

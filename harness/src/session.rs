@@ -100,6 +100,9 @@ impl Session {
             return Err(denied(format!("the 'kubernetes/{operation}' host capability")));
         }
         let query: Value = serde_json::from_slice(payload).map_err(|error| error.to_string())?;
+        if !operation.starts_with("list_") && query.get("disable_cache") != Some(&json!(true)) {
+            return Err("a cached call can make every policy on the server wait".to_owned());
+        }
         let answer = if let Some(review) = query.get("subject_access_review") {
             self.cluster.can_i(review).map(|allowed| json!({"allowed": allowed}))
         } else {

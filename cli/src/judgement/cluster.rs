@@ -69,6 +69,11 @@ impl Cluster for OfflineCluster<'_> {
         objects.filter(|object| object.as_ref().map_or(true, |object| listing.keeps(*object))).collect()
     }
 
+    /// A lookup in files costs next to nothing.
+    fn max_lookups(&self) -> usize {
+        usize::MAX
+    }
+
     fn can_i(&self, _: &Access) -> Result<bool, Unanswered> {
         Err(Unanswered::NotChecked("files cannot say what a user may do".to_owned()))
     }

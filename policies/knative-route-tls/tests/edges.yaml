@@ -89,7 +89,7 @@ cases:
       - {base: domain}
       - {base: wildcard}
     expect: {allowed: true, warns: true, mentions: ['spec.traffic[125].tag'], hostCalls: 128,
-      findings: [{rule: common/not-checked, path: 'spec.traffic[125].tag'}]}
+      findings: [{rule: common/lookup-failed, path: 'spec.traffic[125].tag'}]}
 
   - name: no list is made when no answer could matter
     object: {base: route}

@@ -125,7 +125,7 @@ cases:
       - {base: revision-2}
       - {base: network}
     expect: {allowed: true, warns: true, mentions: [128 lookups], hostCalls: 128,
-      findings: [{rule: common/not-checked, path: 'spec.traffic[127].tag'}]}
+      findings: [{rule: common/lookup-failed, path: 'spec.traffic[127].tag'}]}
 
   - name: a kind that failed is not asked again
     object: {base: route, with: {spec: {traffic: [{revisionName: a, percent: 100}, {revisionName: b}, {revisionName: c}]}}}

@@ -177,7 +177,7 @@ cases:
     expect:
       allowed: true
       findings:
-        - {rule: common/not-checked, path: 'metadata.annotations[rollouts.argoproj.io/managed-alb-annotations]'}
+        - {rule: common/lookup-failed, path: 'metadata.annotations[rollouts.argoproj.io/managed-alb-annotations]'}
       warns: true
       hostCalls: 128
 

@@ -20,6 +20,10 @@ use crate::host_error::{self, Question};
 /// error's text.
 pub type HostCall<'h> = dyn Fn(&str, &[u8]) -> Result<Vec<u8>, String> + 'h;
 
+/// A cached call holds a lock that every policy on the server shares. Now and then a call waits for minutes
+/// behind a new watch, and all of them would wait with it. `Lookups` asks each question once instead.
+const DISABLE_CACHE: bool = true;
+
 /// The arenas keep every reply until the request is answered, so that rules can borrow from them.
 pub(crate) struct HostCluster<'h, 't> {
     pub(crate) host: &'h HostCall<'h>,
@@ -57,7 +61,7 @@ impl Cluster for HostCluster<'_, '_> {
             kind: resource.kind.to_owned(),
             name: name.to_owned(),
             namespace: (!namespace.is_empty()).then(|| namespace.to_owned()),
-            disable_cache: false,
+            disable_cache: DISABLE_CACHE,
             field_masks: Some(field_masks(resource)),
         };
         self.call(&question, &payload)
@@ -102,7 +106,7 @@ impl Cluster for HostCluster<'_, '_> {
             },
         };
         let question = Question { operation: "can_i", resource: None, name: None };
-        let status = self.call(&question, &CanIRequest { subject_access_review, disable_cache: false })?;
+        let status = self.call(&question, &CanIRequest { subject_access_review, disable_cache: DISABLE_CACHE })?;
         Ok(status.unwrap_or_default().get("allowed").is_true())
     }
 }

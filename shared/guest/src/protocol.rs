@@ -8,8 +8,8 @@ use kubewarden_policy_sdk::settings::SettingsValidationResponse;
 use serde::Serialize;
 use tidegate_rules::finding::Printable;
 use tidegate_rules::policy::Configure;
-use tidegate_rules::rule::MALFORMED_REQUEST;
-use tidegate_rules::{Document, Findings, InvalidSettings, Patch, Path, Request, Settings, Severity};
+use tidegate_rules::rule::{LOOKUP_FAILED, MALFORMED_REQUEST};
+use tidegate_rules::{Document, Finding, Findings, InvalidSettings, Patch, Path, Request, Settings, Severity};
 use typed_arena::Arena;
 
 use crate::host_cluster::{HostCall, HostCluster};
@@ -96,6 +96,9 @@ const ACCEPTED: ValidationResponse = ValidationResponse {
 fn respond(findings: &Findings, patch: Option<Patch>) -> serde_json::Result<Vec<u8>> {
     let lines = |errors: bool, omitted: usize| -> Vec<String> {
         let listed = findings.kept().iter().filter(|finding| (finding.severity == Severity::Error) == errors);
+        // The API server drops the later ones of many warnings, and this one says that there may be more.
+        let is_failure = |finding: &&Finding| finding.rule.id == LOOKUP_FAILED.id;
+        let listed = listed.clone().filter(is_failure).chain(listed.filter(|finding| !is_failure(finding)));
         let more = (omitted > 0).then(|| format!("and {omitted} more"));
         listed.map(|finding| Printable(&finding.to_string()).to_string()).chain(more).collect()
     };

@@ -6,6 +6,9 @@ use std::collections::BTreeSet;
 
 use crate::Json;
 
+/// Each lookup can be a round trip to the API server, and a request has only seconds.
+pub const MAX_LOOKUPS: usize = 128;
+
 /// A kind to read, and which of its fields.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Resource {
@@ -103,6 +106,11 @@ pub trait Cluster {
 
     /// Whether the access is allowed.
     fn can_i(&self, access: &Access) -> Result<bool, Unanswered>;
+
+    /// How many lookups one request may make.
+    fn max_lookups(&self) -> usize {
+        MAX_LOOKUPS
+    }
 
     /// How much of this kind it holds.
     fn coverage(&self, _resource: &'static Resource) -> Coverage {

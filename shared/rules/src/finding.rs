@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Write};
 
 use crate::path::{OwnedStep, Step};
+use crate::rule::LOOKUP_FAILED;
 use crate::{Path, Rule};
 
 /// A path, message or fix is cut here, so that hostile input cannot blow up an answer.
@@ -144,7 +145,7 @@ impl Findings {
             if finding.severity == Severity::Error && is_spared(&finding) {
                 finding.severity = Severity::Warning;
             }
-            if self.count(finding.severity, finding.code) {
+            if self.count(finding.rule, finding.severity, finding.code) {
                 self.kept.push(finding);
             }
         }
@@ -186,7 +187,7 @@ impl Findings {
 
     fn add(&mut self, head: &Head, message: &dyn Display, help: &dyn Display) {
         let &Head { rule, at, problem, severity: Some(severity), code } = head else { return };
-        if self.count(severity, code) {
+        if self.count(rule, severity, code) {
             let (path, message, help) = (clipped(at), clipped(message), clipped(help));
             self.kept.push(Finding {
                 rule,
@@ -201,8 +202,9 @@ impl Findings {
         }
     }
 
-    /// Counts one more finding, and tells whether there is room to keep it.
-    fn count(&mut self, severity: Severity, code: u16) -> bool {
+    /// Counts one more finding, and tells whether there is room to keep it. There always is for a failed
+    /// lookup, which says that the list is incomplete. A request has only a few of those.
+    fn count(&mut self, rule: &Rule, severity: Severity, code: u16) -> bool {
         let count = if severity == Severity::Error {
             self.code = self.code.max(Some(code));
             &mut self.errors
@@ -210,7 +212,7 @@ impl Findings {
             &mut self.others
         };
         *count += 1;
-        *count <= self.limit
+        *count <= self.limit || rule.id == LOOKUP_FAILED.id
     }
 }
 

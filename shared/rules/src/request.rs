@@ -141,6 +141,11 @@ impl<'a> Request<'a> {
         self.namespace().unwrap_or("default")
     }
 
+    /// Whether the audit scanner sent it. Only the scanner puts the Kind where the plural belongs.
+    pub(crate) fn is_audit(&self) -> bool {
+        self.username().is_empty() && self.resource().get("resource").text() == self.kind.kind
+    }
+
     /// Who sent the request. Empty in an audit.
     pub fn username(&self) -> &'a str {
         self.fields.at("userInfo.username").text()

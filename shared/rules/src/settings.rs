@@ -207,6 +207,11 @@ impl<'a> Settings<'a> {
         )
     }
 
+    /// `allowLists`, the same in every policy that lists objects by default. The chart reads it too.
+    pub(crate) fn allow_lists(&mut self, about: &'static str) -> Result<bool, InvalidSettings> {
+        self.flag("allowLists", true, about)
+    }
+
     /// `onMissingReference`, the same in every policy that follows references.
     pub fn on_missing_reference(&mut self) -> Result<Severity, InvalidSettings> {
         self.choice(

@@ -44,6 +44,6 @@ pub struct Options {
 #[deprecated = "use `argo::RolloutIngress`"]
 pub fn check(request: &Request, options: Options, cluster: &dyn Cluster, findings: &mut Findings) {
     let Options { on_missing_reference, on_lookup_error, on_mismatch, api } = options;
-    RolloutIngress { on_missing_reference, on_lookup_error, on_mismatch, api }
+    RolloutIngress { on_missing_reference, on_lookup_error, on_mismatch, api, allows_lists: true }
         .review(request, cluster, findings);
 }

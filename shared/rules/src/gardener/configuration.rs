@@ -37,6 +37,7 @@ struct KubewardenPolicy<'a> {
 pub struct Scope {
     pub(super) model: Model,
     kubewarden_namespace: String,
+    kubewarden_keeps_match_labels: bool,
 }
 
 impl Scope {
@@ -48,7 +49,12 @@ impl Scope {
         if !names::is_dns_label(namespace) {
             return Err(InvalidSettings::new("kubewardenNamespace", names::DNS_LABEL_HELP));
         }
-        Ok(Self { model, kubewarden_namespace: namespace.to_owned() })
+        let kubewarden_keeps_match_labels = settings.flag(
+            "kubewardenKeepsMatchLabels",
+            false,
+            "Whether Kubewarden's controller keeps a policy's `namespaceSelector.matchLabels`. Up to 1.36.0-beta.1 it drops them.",
+        )?;
+        Ok(Self { model, kubewarden_namespace: namespace.to_owned(), kubewarden_keeps_match_labels })
     }
 
     /// The configuration that a request writes, unless it is one that both policies leave alone.
@@ -70,7 +76,7 @@ impl Scope {
         } else if is(&kinds::VALIDATING_WEBHOOKS) || is(&kinds::MUTATING_WEBHOOKS) {
             if version == "v1beta1" { Dialect::V1beta1 } else { Dialect::V1 }
         } else if is(&kinds::CLUSTER_ADMISSION_POLICY) || is(&kinds::CLUSTER_ADMISSION_POLICY_GROUP) {
-            Dialect::Kubewarden(&self.kubewarden_namespace)
+            Dialect::Kubewarden { namespace: &self.kubewarden_namespace, keeps_match_labels: self.kubewarden_keeps_match_labels }
         } else {
             return None;
         };
@@ -108,7 +114,7 @@ impl<'a> Configuration<'a> {
     }
 
     fn is_native(&self) -> bool {
-        !matches!(self.dialect, Dialect::Kubewarden(_))
+        !matches!(self.dialect, Dialect::Kubewarden { .. })
     }
 
     /// Gardener sees only the generated configuration, which gets none of a Kubewarden policy's metadata.

@@ -106,12 +106,17 @@ impl<'a> Webhook<'a> {
         for rule in &mut webhook.rules {
             rule.scope.get_or_insert("*");
         }
-        if let Dialect::Kubewarden(own_namespace) = dialect {
+        if let Dialect::Kubewarden { namespace, keeps_match_labels } = dialect {
             let members = written.policies.values().map(|member| member.timeout_eval_seconds);
             webhook.evaluation_time = members.chain([written.timeout_eval_seconds]).map(i64::from).sum();
-            if !written.allow_inside_admission_controller_namespace {
+            if written.allow_inside_admission_controller_namespace {
+                return webhook;
+            }
+            if keeps_match_labels {
+                webhook.namespace_selector.exclude(NAME_LABEL, namespace);
+            } else {
                 webhook.loses_match_labels = webhook.namespace_selector.has_match_labels();
-                webhook.namespace_selector.keep_kubewarden_out(own_namespace);
+                webhook.namespace_selector.keep_kubewarden_out(namespace);
             }
         }
         webhook

@@ -4,7 +4,9 @@ super::rules! {
     /// The cluster answers each lookup. `onLookupError` decides if it does not.
     ///
     /// Without an answer, the rules that needed it cannot run. The finding names the grant that is
-    /// missing, where that is the cause. Otherwise try again once the API server answers.
+    /// missing, where that is the cause. Otherwise try again once the API server answers. In a cluster,
+    /// a request that needs more than 128 lookups also ends here. That rejects only if `onMissingReference`
+    /// is `deny` too.
     ///
     /// ```diff
     ///  kind: Route
@@ -12,7 +14,7 @@ super::rules! {
     /// ```
     pub LOOKUP_FAILED = "common/lookup-failed";
 
-    /// Never rejects. Names a question that files, an audit or one request's lookups cannot answer.
+    /// Never rejects. Names a question that files or an audit cannot answer.
     ///
     /// A rule that is skipped in silence would make an object look sounder than it is known to be.
     /// For example, an audit does not know who wrote an object, and so cannot check their rights.

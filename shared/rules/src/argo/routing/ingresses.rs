@@ -144,13 +144,14 @@ rules! {
 }
 
 pub(super) fn check(references: &References, context: &mut Context) {
-    references.nginx.for_each(MAX_FOLLOWED, &mut |name, at| {
+    let followed = context.lookups.limit().max(MAX_FOLLOWED);
+    references.nginx.for_each(followed, &mut |name, at| {
         if let Some(ingress) = context.find_ingress(name, at) {
             context.check_nginx(&ingress, at);
         }
         context.check_canary_owner(name, at);
     });
-    references.alb.for_each(MAX_FOLLOWED, &mut |name, at| {
+    references.alb.for_each(followed, &mut |name, at| {
         if let Some(ingress) = context.find_ingress(name, at) {
             context.check_alb(&ingress, at);
         }

@@ -22,6 +22,7 @@ pub struct RolloutIngress {
     pub(crate) on_lookup_error: Severity,
     pub(crate) on_mismatch: Severity,
     pub(crate) api: IngressApi,
+    pub(crate) allows_lists: bool,
 }
 
 impl Rulebook for RolloutIngress {
@@ -49,6 +50,9 @@ impl Policy for RolloutIngress {
                 "What to do when a Rollout disagrees with an Ingress or another Rollout. `warn` suits tools that dry-run a whole commit against the old cluster state.",
             )?,
             api: IngressApi::configure(settings)?,
+            allows_lists: settings.allow_lists(
+                "Lists the namespace's Rollouts, for `argo/rival-canary` and `argo/rival-action`. Each namespace's list starts a watch in the policy server that never ends. `false` skips those two rules.",
+            )?,
         })
     }
 
@@ -83,7 +87,9 @@ impl RolloutIngress {
             findings,
         };
         // Rollouts are listed first, so that a long list of Ingresses cannot use up the lookups before that.
-        rivals::check(&references, &mut context);
+        if self.allows_lists {
+            rivals::check(&references, &mut context);
+        }
         ingresses::check(&references, &mut context);
     }
 }

@@ -80,6 +80,9 @@ impl<'r> Coverage<'r> {
         lookups: &mut Lookups<'c>,
         findings: &mut Findings,
     ) -> Option<Fault<'c>> {
+        if !self.settings.allows_lists {
+            return None;
+        }
         let if_ordered = self.fault_of_ordering(host);
         // No answer could then lead to a finding, so the list and its watch are spared.
         if self.settings.on_uncovered_host.is_none() && matches!(if_ordered, Fault::Pending) {

@@ -51,6 +51,9 @@ impl Policy for KnativeRouteTls {
             )?,
             domains: Source::configure(settings, "Stands in for all of `config-domain`'s `data`, which is then not fetched.")?,
             shared: RouteSettings::configure(settings)?,
+            allows_lists: settings.allow_lists(
+                "Lists the namespace's Certificates. Each namespace's list starts a watch in the policy server that never ends. `false` skips the rules about which certificate covers a host.",
+            )?,
         }))
     }
 

@@ -15,8 +15,8 @@ use crate::knative::network::Network;
 use crate::knative::placeholder::{CORE_SERVICE, Origin, tag_template};
 use crate::knative::template::{Scope, Template};
 use crate::kube::ObjectMeta;
-use crate::lookups::{MAX_LOOKUPS, Reference};
-use crate::rule::{NOT_CHECKED, rules};
+use crate::lookups::Reference;
+use crate::rule::rules;
 use crate::{Findings, Lookups};
 
 rules! {
@@ -40,7 +40,7 @@ rules! {
 }
 
 /// Each host takes a lookup, and three are kept for the ConfigMaps and the Certificates.
-const MAX_HOSTS: usize = MAX_LOOKUPS - 3;
+const OTHER_LOOKUPS: usize = 3;
 /// Bounds the work on a stored object, with room for an update that removes most of its tags.
 const MAX_STORED_HOSTS: usize = 4096;
 
@@ -154,24 +154,14 @@ impl<'c> Review<'_, 'c> {
         let mut hosts = site.hosts(self.settings, &domain_template, tag_template.as_ref());
         let public: Vec<_> = hosts
             .by_ref()
-            .take(MAX_HOSTS)
+            .take(self.lookups.limit().saturating_sub(OTHER_LOOKUPS))
             .filter(|host| match host.origin {
                 Origin::Name => is_name_public,
                 tag @ Origin::Tag(_) => self.is_public(&host.short_name, tag),
             })
             .collect();
         if let Some(first_left_out) = hosts.next() {
-            first_left_out.origin.with_path(|at| {
-                self.findings
-                    .not_checked(
-                        &NOT_CHECKED,
-                        at,
-                        format_args!(
-                            "this and later hosts are beyond the {MAX_HOSTS} that one request can look up"
-                        ),
-                    )
-                    .help("remove the tags that are not in use");
-            });
+            first_left_out.origin.with_path(|at| self.lookups.run_out(at, self.findings));
         }
         let coverage = Coverage::of(site.metadata, domain, network, self.settings);
         let judged = public.into_iter().map(|host| {

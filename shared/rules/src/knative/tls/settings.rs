@@ -13,6 +13,7 @@ pub(super) struct TlsSettings {
     pub(super) has_common_name_fallback: bool,
     pub(super) cluster_domain: String,
     pub(super) visibility_label: String,
+    pub(super) allows_lists: bool,
     pub(super) domains: Source<Domains>,
     pub(super) shared: RouteSettings,
 }
