@@ -20,6 +20,9 @@ jobs:
           persist-credentials: false
       - uses: oras-project/setup-oras@v1
       - uses: sigstore/cosign-installer@v4.0.0
+        with:
+          # Kubewarden reads only the older signature format, whose flag cosign 3.1 deprecates.
+          cosign-release: v3.0.4
       - name: Install Rust
         run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - name: Check that the tag is the version

@@ -10,6 +10,10 @@ failurePolicy: Ignore
 # you have reviewed them, or name a new policy under `policies`.
 reviewedEdition: 1
 
+# Every policy is sent only what these select, and what its own select too.
+namespaceSelector: {}
+matchConditions: []
+
 # Switch off the add-ons that the cluster does not have: their audits would report errors.
 addOns:
   cluster-api: {enabled: true}
@@ -19,7 +23,8 @@ addOns:
   knative: {enabled: true}
 
 # By policy name: enabled, mode, failurePolicy, settings, namespaceSelector, objectSelector,
-# timeoutSeconds, digest and reviewedEdition. A policy follows its add-on unless `enabled` says otherwise.
+# matchConditions, timeoutSeconds, timeoutEvalSeconds, digest and reviewedEdition.
+# A policy follows its add-on unless `enabled` says otherwise.
 policies:
   rollout-ingress:
     settings:
@@ -35,19 +40,31 @@ auditedVersions:
   controlplane.cluster.x-k8s.io: v1beta2
 
 kubewarden:
-  namespace: kubewarden
+  # Empty means the one that is found in the cluster, or else this release's.
+  namespace: ""
   auditScannerServiceAccount: audit-scanner
 
 policyServer:
-  # An existing PolicyServer and its ServiceAccount. Not used with `create`.
+  # An existing PolicyServer, and its ServiceAccount if the cluster cannot be asked.
   name: default
   serviceAccount: policy-server
   # A PolicyServer and ServiceAccount of this release's own, so that other policies share neither its
-  # workers nor its permissions.
+  # workers nor its permissions, nor its failure to start. It takes the image and the registry
+  # settings of the existing one.
   create: false
-  image: ghcr.io/kubewarden/policy-server:v1.35.0
+  # Set it to your Kubewarden release's if the chart is rendered without a cluster, as by Argo CD.
+  image: ""
   replicas: 3
   # Kubewarden makes a PodDisruptionBudget of this.
   maxUnavailable: 1
   # More of the PolicyServer's spec, such as `requests`, `affinity` or `verificationConfig`.
   extraSpec: {}
+
+# These need Kubewarden's metrics in Prometheus. docs/monitoring.md describes them.
+monitoring:
+  # A PrometheusRule, for the Prometheus Operator.
+  alerts: false
+  # A ConfigMap that Grafana's sidecar loads.
+  dashboard: false
+  # Labels on both, such as the one that your Prometheus selects rules by.
+  labels: {}

@@ -58,6 +58,7 @@ fn catalog_entry(policy: &Entry) -> Value {
         "onlyNamespace": only_namespace,
         "settings": deployment.chart_settings,
         "contextAwareResources": metadata.context_aware_resources,
+        "makesLookups": !metadata.host_capabilities.is_empty(),
         "readsWhen": deployment.reads_when,
         "rbac": deployment.rbac,
         "auditRbac": audit_grants(policy),
@@ -76,8 +77,15 @@ fn of_type(name: &str) -> Value {
 }
 
 fn schema(policies: &[Entry]) -> Value {
-    let modes = || {
+    let seconds = || json!({"type": "integer", "minimum": 2, "maximum": 30});
+    let labels = || json!({"type": "object", "additionalProperties": of_type("string")});
+    let selector = || closed([("matchExpressions", of_type("array")), ("matchLabels", labels())]);
+    let condition = || json!({"type": "object", "required": ["name", "expression"]});
+    // These can be set for all policies, and for one.
+    let common = || {
         [
+            ("namespaceSelector", selector()),
+            ("matchConditions", json!({"type": "array", "items": condition()})),
             // With no upper limit, a large number would take in editions that nobody has seen yet.
             (
                 "reviewedEdition",
@@ -92,24 +100,24 @@ fn schema(policies: &[Entry]) -> Value {
         let own = [
             ("enabled", of_type("boolean")),
             ("digest", json!({"type": "string", "pattern": "^sha256:[0-9a-f]{64}$"})),
-            ("timeoutSeconds", json!({"type": "integer", "minimum": 2, "maximum": 30})),
-            // Kubewarden drops a namespace selector's `matchLabels` without a word.
-            ("namespaceSelector", closed([("matchExpressions", of_type("array"))])),
-            (
-                "objectSelector",
-                closed([("matchExpressions", of_type("array")), ("matchLabels", of_type("object"))]),
-            ),
+            ("timeoutSeconds", seconds()),
+            ("timeoutEvalSeconds", seconds()),
+            ("objectSelector", selector()),
             (
                 "settings",
                 closed(policy.settings.iter().map(|setting| (setting.name, setting_schema(setting)))),
             ),
         ];
-        (policy.name, closed(own.into_iter().chain(modes())))
+        (policy.name, closed(own.into_iter().chain(common())))
     };
     let top = [
         ("global", of_type("object")),
         ("registry", of_type("string")),
         ("tag", of_type("string")),
+        (
+            "monitoring",
+            closed([("alerts", of_type("boolean")), ("dashboard", of_type("boolean")), ("labels", labels())]),
+        ),
         (
             "addOns",
             closed(
@@ -127,21 +135,21 @@ fn schema(policies: &[Entry]) -> Value {
                     .map(|group| (group, json!({"type": "string", "pattern": "^v[0-9]"}))),
             ),
         ),
-        ("kubewarden", closed([("namespace", name()), ("auditScannerServiceAccount", name())])),
+        ("kubewarden", closed([("namespace", of_type("string")), ("auditScannerServiceAccount", name())])),
         (
             "policyServer",
             closed([
                 ("name", name()),
                 ("serviceAccount", name()),
                 ("create", of_type("boolean")),
-                ("image", name()),
+                ("image", of_type("string")),
                 ("replicas", json!({"type": "integer", "minimum": 1})),
                 ("maxUnavailable", json!({"type": ["integer", "string"]})),
                 ("extraSpec", of_type("object")),
             ]),
         ),
     ];
-    closed(top.into_iter().chain(modes()))
+    closed(top.into_iter().chain(common()))
 }
 
 fn setting_schema(setting: &Declaration) -> Value {

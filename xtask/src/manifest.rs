@@ -12,6 +12,9 @@ use crate::metadata::Release;
 
 /// Where Kubewarden's own charts put their ServiceAccounts.
 const NAMESPACE: &str = "kubewarden";
+/// Kubewarden's default, and the longest that an evaluation may take. Under its default of 2 seconds
+/// for that, one slow lookup rejects the request, whatever `onLookupError` says.
+const WEBHOOK_TIMEOUT_SECONDS: u32 = 10;
 const RBAC_GROUP: &str = "rbac.authorization.k8s.io";
 
 pub(crate) fn policy_yaml(policy: &Entry, release: &Release) -> Result<String> {
@@ -93,6 +96,9 @@ fn cluster_admission_policy(policy: &Entry, release: &Release) -> Value {
             "settings": {},
         },
     });
+    if !policy.metadata.host_capabilities.is_empty() {
+        json_patch::merge(&mut resource, &json!({"spec": {"timeoutEvalSeconds": WEBHOOK_TIMEOUT_SECONDS}}));
+    }
     if let Some((_, namespace)) = only_namespace(policy) {
         let selector =
             json!({"matchExpressions": [{"key": NAME_LABEL, "operator": "In", "values": [namespace]}]});

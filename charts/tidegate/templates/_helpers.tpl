@@ -4,14 +4,6 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service | quote }}
 {{- end }}
 
-{{- define "tidegate.policyServer" -}}
-{{ ternary .Release.Name .Values.policyServer.name .Values.policyServer.create }}
-{{- end }}
-
-{{- define "tidegate.serviceAccount" -}}
-{{ ternary (printf "%s-policy-server" .Release.Name) .Values.policyServer.serviceAccount .Values.policyServer.create }}
-{{- end }}
-
 {{/*
 The enabled policies, as JSON: each entry of catalog.yaml with its `values` filled in, and without the
 grants that its settings do not need. `helm upgrade --reuse-values` leaves out the defaults that a newer
@@ -19,19 +11,34 @@ chart adds, so none of those may be counted on here.
 */}}
 {{- define "tidegate.policies" -}}
 {{- $enabled := list }}
+{{- $kubewardenNamespace := include "tidegate.kubewardenNamespace" . }}
 {{- range $policy := (.Files.Get "catalog.yaml" | fromYaml).policies }}
   {{- $values := get $.Values.policies $policy.name | default dict | deepCopy }}
   {{- $byAddOn := and (dig $policy.addOn "enabled" false $.Values.addOns) (not $policy.optIn) }}
   {{- if dig "enabled" $byAddOn $values }}
     {{- $settings := mergeOverwrite $policy.settings ($values.settings | default dict) }}
     {{- if and (has "kubewardenNamespace" $policy.settingNames) (not (hasKey $settings "kubewardenNamespace")) }}
-      {{- $_ := set $settings "kubewardenNamespace" $.Values.kubewarden.namespace }}
+      {{- $_ := set $settings "kubewardenNamespace" $kubewardenNamespace }}
     {{- end }}
     {{- $_ := set $values "settings" $settings }}
+    {{- /* Kubewarden up to 1.36.0-beta.1 drops `matchLabels`, so they become expressions. */}}
+    {{- $required := list }}
+    {{- range $selector := compact (list $.Values.namespaceSelector $values.namespaceSelector) }}
+      {{- $required = concat $required ($selector.matchExpressions | default list) }}
+      {{- range $key, $value := $selector.matchLabels }}
+        {{- $required = append $required (dict "key" $key "operator" "In" "values" (list $value)) }}
+      {{- end }}
+    {{- end }}
     {{- with $policy.onlyNamespace }}
       {{- $namespace := get $settings .setting | default .default }}
-      {{- $only := dict "key" "kubernetes.io/metadata.name" "operator" "In" "values" (list $namespace) }}
-      {{- $_ := set $values "namespaceSelector" (dict "matchExpressions" (append (dig "namespaceSelector" "matchExpressions" list $values) $only)) }}
+      {{- $required = append $required (dict "key" "kubernetes.io/metadata.name" "operator" "In" "values" (list $namespace)) }}
+    {{- end }}
+    {{- $_ := unset $values "namespaceSelector" }}
+    {{- if $required }}
+      {{- $_ := set $values "namespaceSelector" (dict "matchExpressions" $required) }}
+    {{- end }}
+    {{- with concat ($.Values.matchConditions | default list) ($values.matchConditions | default list) }}
+      {{- $_ := set $values "matchConditions" . }}
     {{- end }}
     {{- $reads := empty $policy.readsWhen }}
     {{- range $name, $value := $policy.readsWhen }}
@@ -39,6 +46,21 @@ chart adds, so none of those may be counted on here.
     {{- end }}
     {{- if not $reads }}
       {{- $_ := set (set $policy "rbac" list) "contextAwareResources" list }}
+    {{- end }}
+    {{- if eq (get $settings "allowLists" | toString) "false" }}
+      {{- $gets := list }}
+      {{- range $policy.rbac }}
+        {{- if not (has "list" .verbs) }}{{ $gets = append $gets . }}{{ end }}
+      {{- end }}
+      {{- $_ := set $policy "rbac" $gets }}
+    {{- end }}
+    {{- /* An evaluation that times out is a rejection, whatever `onLookupError` says. Give it all the time that there is. */}}
+    {{- $timeout := $values.timeoutSeconds | default 10 | int }}
+    {{- if and $reads $policy.makesLookups (not $values.timeoutEvalSeconds) }}
+      {{- $_ := set $values "timeoutEvalSeconds" $timeout }}
+    {{- end }}
+    {{- if gt ($values.timeoutEvalSeconds | default 0 | int) $timeout }}
+      {{- fail (printf "policies.%s.timeoutEvalSeconds may be at most its timeoutSeconds, which is %d" $policy.name $timeout) }}
     {{- end }}
     {{- $enabled = append $enabled (set $policy "values" $values) }}
   {{- end }}

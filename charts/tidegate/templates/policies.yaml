@@ -1,4 +1,4 @@
-{{- $registry := .Values.registry | default (.Files.Get "catalog.yaml" | fromYaml).registry | trimPrefix "registry://" | trimSuffix "/" }}
+{{- $registry := include "tidegate.registry" . }}
 {{- $tag := .Values.tag | default (printf "v%s" .Chart.AppVersion) }}
 {{- $server := include "tidegate.policyServer" . }}
 {{- range $policy := include "tidegate.resources" . | fromJsonArray }}
@@ -29,5 +29,5 @@ spec:
   mode: {{ $policy.mode }}
   failurePolicy: {{ $policy.failurePolicy }}
   {{- pick $policy "mutating" "backgroundAudit" "rules" "contextAwareResources" | toYaml | nindent 2 }}
-  {{- pick $values "settings" "namespaceSelector" "objectSelector" "timeoutSeconds" | toYaml | nindent 2 }}
+  {{- pick $values "settings" "namespaceSelector" "objectSelector" "matchConditions" "timeoutSeconds" "timeoutEvalSeconds" | toYaml | nindent 2 }}
 {{- end }}

@@ -32,6 +32,6 @@ roleRef:
 subjects:
   - kind: ServiceAccount
     name: {{ $role.account | quote }}
-    namespace: {{ $.Values.kubewarden.namespace | quote }}
+    namespace: {{ include "tidegate.kubewardenNamespace" $ | quote }}
 {{- end }}
 {{- end }}

@@ -15,6 +15,8 @@ const EVERYTHING: &str = "
 mode: protect
 failurePolicy: Fail
 reviewedEdition: 2
+namespaceSelector: {matchLabels: {guarded: 'yes'}}
+matchConditions: [{name: not-a-dry-run, expression: '!request.dryRun'}]
 policyServer: {create: true, extraSpec: {requests: {cpu: 500m}}}
 auditedVersions: {controlplane.cluster.x-k8s.io: v1beta1}
 policies:
@@ -177,7 +179,7 @@ fn schema(stage: &Stage) -> Result<()> {
         ("mode: enforce", "mode"),
         ("policies: {knative-rout: {}}", "knative-rout"),
         ("policies: {rollout-ingress: {settings: {onMismach: warn}}}", "onMismach"),
-        ("policies: {knative-route: {namespaceSelector: {matchLabels: {a: b}}}}", "matchLabels"),
+        ("policies: {knative-route: {timeoutSeconds: 5, timeoutEvalSeconds: 6}}", "timeoutEvalSeconds"),
     ] {
         let ran = helm(stage, "template", values)?;
         ensure!(!ran.succeeded && ran.err.contains(named), "{values}: {}", ran.err);
@@ -212,9 +214,9 @@ fn rollback(stage: &Stage) -> Result<()> {
             .kubectl("get clusteradmissionpolicies --output jsonpath={.items[*].metadata.name}", "")?
             .output()
     };
-    helm(stage, "install", "{}")?.output()?;
+    helm(stage, "install", "registry: registry.test/pack")?.output()?;
     let watching = stored()?;
-    helm(stage, "upgrade", "{mode: protect, reviewedEdition: 2}")?.output()?;
+    helm(stage, "upgrade", "{registry: registry.test/pack, mode: protect, reviewedEdition: 2}")?.output()?;
     let protecting = stored()?;
     stage.scratch.run("helm rollback tidegate --namespace kubewarden")?;
     let rolled_back = stored()?;

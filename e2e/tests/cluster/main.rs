@@ -4,6 +4,7 @@ mod adapter;
 mod admission;
 mod api_server;
 mod chart;
+mod chart_safety;
 mod dry_run;
 mod kwctl;
 mod registry;
@@ -50,6 +51,7 @@ fn main() -> Result<ExitCode> {
     let mut before_webhooks = trials("registry", registry::CHECKS, &stage);
     before_webhooks.extend(trials("dry run", dry_run::CHECKS, &stage));
     before_webhooks.extend(trials("chart", chart::CHECKS, &stage));
+    before_webhooks.extend(trials("chart", chart_safety::CHECKS, &stage));
     before_webhooks.extend(
         trials("kwctl", kwctl::CHECKS, &stage).into_iter().map(|trial| trial.with_ignored_flag(!has_kwctl)),
     );

@@ -106,7 +106,8 @@ impl Cluster for HostCluster<'_, '_> {
             },
         };
         let question = Question { operation: "can_i", resource: None, name: None };
-        let status = self.call(&question, &CanIRequest { subject_access_review, disable_cache: DISABLE_CACHE })?;
+        let status =
+            self.call(&question, &CanIRequest { subject_access_review, disable_cache: DISABLE_CACHE })?;
         Ok(status.unwrap_or_default().get("allowed").is_true())
     }
 }

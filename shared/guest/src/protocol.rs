@@ -9,7 +9,9 @@ use serde::Serialize;
 use tidegate_rules::finding::Printable;
 use tidegate_rules::policy::Configure;
 use tidegate_rules::rule::{LOOKUP_FAILED, MALFORMED_REQUEST};
-use tidegate_rules::{Document, Finding, Findings, InvalidSettings, Patch, Path, Request, Settings, Severity};
+use tidegate_rules::{
+    Document, Finding, Findings, InvalidSettings, Patch, Path, Request, Settings, Severity,
+};
 use typed_arena::Arena;
 
 use crate::host_cluster::{HostCall, HostCluster};

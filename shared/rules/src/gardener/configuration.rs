@@ -76,7 +76,10 @@ impl Scope {
         } else if is(&kinds::VALIDATING_WEBHOOKS) || is(&kinds::MUTATING_WEBHOOKS) {
             if version == "v1beta1" { Dialect::V1beta1 } else { Dialect::V1 }
         } else if is(&kinds::CLUSTER_ADMISSION_POLICY) || is(&kinds::CLUSTER_ADMISSION_POLICY_GROUP) {
-            Dialect::Kubewarden { namespace: &self.kubewarden_namespace, keeps_match_labels: self.kubewarden_keeps_match_labels }
+            Dialect::Kubewarden {
+                namespace: &self.kubewarden_namespace,
+                keeps_match_labels: self.kubewarden_keeps_match_labels,
+            }
         } else {
             return None;
         };

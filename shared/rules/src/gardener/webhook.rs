@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::profile::{Model, Place};
 use super::table::{ResourceScope, Rows};
-use crate::kube::Selector;
+use crate::kube::{NAME_LABEL, Selector};
 
 /// An entry of `webhooks`, or the `spec` of a Kubewarden policy.
 #[derive(Default, Deserialize)]
@@ -64,8 +64,11 @@ impl WebhookRule<'_> {
 pub(super) enum Dialect<'a> {
     V1,
     V1beta1,
-    /// The `spec` of a Kubewarden policy, whose controller runs in this namespace.
-    Kubewarden(&'a str),
+    /// The `spec` of a Kubewarden policy, with what the webhook that its controller generates depends on.
+    Kubewarden {
+        namespace: &'a str,
+        keeps_match_labels: bool,
+    },
 }
 
 /// A webhook as the API server would call it, with every default filled in.
