@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use tidegate_catalog::admission::Target;
+use tidegate_rules::kinds::KnownKind;
 
 use crate::case::{Case, Expect, ExpectedFinding};
 use crate::host::{Guest, Native};
@@ -39,7 +40,10 @@ pub fn judge(case: &Case, module: &dyn Guest) -> Result<()> {
     let questions: BTreeSet<_> = calls.iter().map(|call| call.query.to_string()).collect();
     ensure!(questions.len() == calls.len(), "it asks the same question twice: {calls:#?}");
     let acts = !verdict.accepted || verdict.mutated_object.is_some();
-    let is_sent = native.0.metadata.rules.iter().any(|rule| rule.matches(&Target::of(&case.request)));
+    // An audit's request has the Kind in place of the plural.
+    let target = Target::of(&case.request);
+    let resource = KnownKind::find(target.group, target.resource).map_or(target.resource, |kind| kind.plural);
+    let is_sent = native.0.metadata.rules.iter().any(|rule| rule.matches(&Target { resource, ..target }));
     ensure!(is_sent || !acts, "the rules in metadata.yml would not send this request");
 
     let Some(sent) = case.request.get("object").filter(|_| verdict.accepted) else { return Ok(()) };

@@ -67,7 +67,7 @@ cases:
     expect: {allowed: true, warns: false, hostCalls: 6}
 
   - name: calls stay bounded
-    object: {base: service, with: {spec: {traffic: [{latestRevision: true, percent: 100},
+    object: &many-tags {base: service, with: {spec: {traffic: [{latestRevision: true, percent: 100},
       {tag: t0}, {tag: t1}, {tag: t2}, {tag: t3}, {tag: t4}, {tag: t5}, {tag: t6}, {tag: t7}, {tag: t8},
       {tag: t9}, {tag: t10}, {tag: t11}, {tag: t12}, {tag: t13}, {tag: t14}, {tag: t15}, {tag: t16}, {tag: t17},
       {tag: t18}, {tag: t19}, {tag: t20}, {tag: t21}, {tag: t22}, {tag: t23}, {tag: t24}, {tag: t25}, {tag: t26},
@@ -90,6 +90,21 @@ cases:
       - {base: wildcard}
     expect: {allowed: true, warns: true, mentions: ['spec.traffic[125].tag'], hostCalls: 128,
       findings: [{rule: common/lookup-failed, path: 'spec.traffic[125].tag'}]}
+
+  - name: padding cannot carry a fault past the limit when both settings deny
+    settings: {onMissingReference: deny}
+    object: *many-tags
+    cluster:
+      - {base: network-tls}
+      - {base: domain}
+      - {base: wildcard}
+    expect: {allowed: false, code: 500, findings: [{rule: common/lookup-failed, path: 'spec.traffic[125].tag'}]}
+
+  - name: without lists, no Certificate is looked for
+    settings: {allowLists: false}
+    object: {base: service}
+    cluster: [{base: network-tls}, {base: domain}]
+    expect: {allowed: true, findings: [], hostCalls: 3}
 
   - name: no list is made when no answer could matter
     object: {base: route}

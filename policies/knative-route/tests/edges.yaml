@@ -102,7 +102,7 @@ cases:
     expect: {allowed: true, warns: false, hostCalls: 3}
 
   - name: calls stay bounded
-    object: {base: service, with: {spec: {traffic: [{latestRevision: true, percent: 100},
+    object: &many-tags {base: service, with: {spec: {traffic: [{latestRevision: true, percent: 100},
       {tag: t0}, {tag: t1}, {tag: t2}, {tag: t3}, {tag: t4}, {tag: t5}, {tag: t6}, {tag: t7}, {tag: t8},
       {tag: t9}, {tag: t10}, {tag: t11}, {tag: t12}, {tag: t13}, {tag: t14}, {tag: t15}, {tag: t16}, {tag: t17},
       {tag: t18}, {tag: t19}, {tag: t20}, {tag: t21}, {tag: t22}, {tag: t23}, {tag: t24}, {tag: t25}, {tag: t26},
@@ -126,6 +126,16 @@ cases:
       - {base: network}
     expect: {allowed: true, warns: true, mentions: [128 lookups], hostCalls: 128,
       findings: [{rule: common/lookup-failed, path: 'spec.traffic[127].tag'}]}
+
+  - name: padding cannot carry a fault past the limit when both settings deny
+    settings: {onMissingReference: deny}
+    object: *many-tags
+    cluster:
+      - {base: configuration}
+      - {base: revision-1}
+      - {base: revision-2}
+      - {base: network}
+    expect: {allowed: false, code: 500, findings: [{rule: common/lookup-failed, path: 'spec.traffic[127].tag'}]}
 
   - name: a kind that failed is not asked again
     object: {base: route, with: {spec: {traffic: [{revisionName: a, percent: 100}, {revisionName: b}, {revisionName: c}]}}}

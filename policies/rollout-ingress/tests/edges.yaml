@@ -280,3 +280,28 @@ cases:
       steps: [{setMirrorRoute: {name: copy}}]}}}}}
     cluster: [{base: public}]
     expect: {allowed: true, findings: []}
+
+  - name: without lists, a rival is not looked for
+    settings: {allowLists: false}
+    object: {base: alb}
+    cluster: [{base: alb, with: {metadata: {name: cart}}}]
+    expect:
+      allowed: true
+      hostCalls: 1
+      findings: [{rule: argo/ingress-exists, path: spec.strategy.canary.trafficRouting.alb.ingress}]
+
+  - name: an audit fails a mismatch that admission only warns of
+    settings: {onMismatch: warn}
+    request: {userInfo: {username: null, groups: null}, resource: {resource: Rollout}}
+    object: {base: nginx}
+    cluster: [{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: public}, spec: {rules: []}}]
+    expect:
+      allowed: false
+      findings: [{rule: argo/ingress-service, path: spec.strategy.canary.trafficRouting.nginx.stableIngress}]
+
+  - name: an add-on that is not installed has no objects
+    hostError: "error finding resource <apiVersion> / <kind>: ApiError: 404 page not found\n: Failed to parse error data (Status { status: Some(Failure), code: 404, details: None })"
+    object: {base: nginx}
+    expect:
+      allowed: true
+      findings: [{rule: argo/ingress-exists, path: spec.strategy.canary.trafficRouting.nginx.stableIngress}]

@@ -579,7 +579,7 @@ cases:
     expect:
       allowed: true
       findings:
-        - {rule: common/not-checked, path: 'spec.strategy.canary.trafficRouting.ambassador.mappings[128]'}
+        - {rule: common/lookup-failed, path: 'spec.strategy.canary.trafficRouting.ambassador.mappings[128]'}
 
   - name: an empty appMesh
     object: {base: rollout, with: {spec: {strategy: {canary: {trafficRouting: {appMesh: {}}}}}}}

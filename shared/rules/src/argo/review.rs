@@ -45,7 +45,7 @@ impl Severities {
             on_mismatch: settings.choice(
                 "onMismatch",
                 DENY_OR_WARN,
-                "What to do when an object disagrees with another that it refers to. `warn` suits tools that dry-run a whole commit against the old cluster state.",
+                "What to do when an object disagrees with another that it refers to. `warn` suits tools that dry-run a whole commit against the old cluster state. An audit fails it either way.",
             )?,
         })
     }
@@ -73,12 +73,19 @@ impl Severities {
             return;
         }
         let Self { on_missing_reference, on_lookup_error, on_mismatch } = self;
+        let on_mismatch = severity_of_mismatch(on_mismatch, request);
         let namespace = request.namespace_or_default();
-        let lookups = &mut Lookups::new(cluster, on_lookup_error);
+        let lookups = &mut Lookups::new(cluster, on_lookup_error).following_references(on_missing_reference);
         Same::RuleAndPath.spare_stored(write.new, write.old, findings, |object, findings| {
             check(object, &mut Context { namespace, lookups, findings, on_mismatch, on_missing_reference });
         });
     }
+}
+
+/// `onMismatch: warn` is for objects that are applied together and do not see each other yet. An audit sees
+/// them all as they are stored, and it discards warnings.
+pub(super) fn severity_of_mismatch(on_mismatch: Severity, request: &Request) -> Severity {
+    if on_mismatch != Severity::Error && request.is_audit() { Severity::Error } else { on_mismatch }
 }
 
 /// The controller makes such an Experiment from a step of the Rollout, which is where it can be repaired.

@@ -8,9 +8,7 @@ use super::route_settings::RouteSettings;
 use super::target::{TRAFFIC_AT, Target, have_same_traffic, traffic_entries};
 use crate::kube::ObjectMeta;
 use crate::rule::{LOOKUP_RULES, rules};
-use crate::{
-    Cluster, Findings, InvalidSettings, Lookups, Patch, Policy, Request, RuleSet, Rulebook, Settings, kinds,
-};
+use crate::{Cluster, Findings, InvalidSettings, Patch, Policy, Request, RuleSet, Rulebook, Settings, kinds};
 
 rules! {
     /// With its defaults, the traffic list fits in an object of 2 MiB.
@@ -103,7 +101,7 @@ impl KnativeRouteDefaults {
         let [ingress_class, certificate_class] = if let Some(old) = &change.old {
             [INGRESS_CLASS, CERTIFICATE_CLASS].map(|class| class.value_on(&old.metadata).unwrap_or_default())
         } else {
-            network = self.shared.network(&mut Lookups::new(cluster, self.shared.on_lookup_error), findings);
+            network = self.shared.network(&mut self.shared.lookups(cluster), findings);
             let Some(network) = &network else { return };
             [network.ingress_class.as_str(), network.certificate_class.as_str()]
         };

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::config_map::{Answer, Content, Lack, Source, knative_namespace};
 use super::network::Network;
-use crate::{Findings, InvalidSettings, Lookups, Settings, Severity};
+use crate::{Cluster, Findings, InvalidSettings, Lookups, Settings, Severity};
 
 pub(super) struct RouteSettings {
     knative_namespace: String,
@@ -14,6 +14,10 @@ pub(super) struct RouteSettings {
 }
 
 impl RouteSettings {
+    pub(super) fn lookups<'c>(&self, cluster: &'c dyn Cluster) -> Lookups<'c> {
+        Lookups::new(cluster, self.on_lookup_error).following_references(self.on_missing_reference)
+    }
+
     pub(super) fn configure(settings: &mut Settings) -> Result<Self, InvalidSettings> {
         Ok(Self {
             knative_namespace: knative_namespace(settings)?,

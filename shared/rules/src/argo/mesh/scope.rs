@@ -7,8 +7,8 @@ use crate::argo::review::Context;
 use crate::cluster::Resource;
 use crate::finding::Draft;
 use crate::kinds::KnownKind;
-use crate::lookups::{MAX_LOOKUPS, Reference};
-use crate::rule::{NOT_CHECKED, rules};
+use crate::lookups::Reference;
+use crate::rule::rules;
 use crate::{Findings, Json, Path, Rule};
 
 rules! {
@@ -160,15 +160,10 @@ impl<'s, 'r, 'c> Scope<'s, 'r, 'c> {
     /// A repeated name costs no lookup, but its object is read again, so references have their own limit.
     fn may_follow_another(&mut self, at: &Path) -> bool {
         self.followed += 1;
-        if self.followed == MAX_LOOKUPS + 1 {
-            self.findings()
-                .not_checked(
-                    &NOT_CHECKED,
-                    at,
-                    format_args!("only the first {MAX_LOOKUPS} references of the routers are followed"),
-                )
-                .help("name fewer objects");
+        let is_within_limit = self.followed <= self.context.lookups.limit();
+        if !is_within_limit {
+            self.context.lookups.run_out(at, self.context.findings);
         }
-        self.followed <= MAX_LOOKUPS
+        is_within_limit
     }
 }

@@ -6,6 +6,7 @@ use super::references::References;
 use super::{alb, derived_names, ingresses, references, rivals};
 use crate::argo::canary;
 use crate::argo::model::{Rollout, routes_through_ingresses};
+use crate::argo::review::severity_of_mismatch;
 use crate::deletion::Exempt;
 use crate::json::Type;
 use crate::rule::LOOKUP_RULES;
@@ -47,7 +48,7 @@ impl Policy for RolloutIngress {
             on_mismatch: settings.choice(
                 "onMismatch",
                 DENY_OR_WARN,
-                "What to do when a Rollout disagrees with an Ingress or another Rollout. `warn` suits tools that dry-run a whole commit against the old cluster state.",
+                "What to do when a Rollout disagrees with an Ingress or another Rollout. `warn` suits tools that dry-run a whole commit against the old cluster state. An audit fails it either way.",
             )?,
             api: IngressApi::configure(settings)?,
             allows_lists: settings.allow_lists(
@@ -63,14 +64,14 @@ impl Policy for RolloutIngress {
         findings: &mut Findings,
     ) -> Option<Patch<'a>> {
         if let Some(rollout) = rollout_to_judge(request, findings) {
-            self.check(&rollout, request.namespace_or_default(), cluster, findings);
+            self.check(&rollout, request, cluster, findings);
         }
         None
     }
 }
 
 impl RolloutIngress {
-    fn check(&self, rollout: &Rollout, namespace: &str, cluster: &dyn Cluster, findings: &mut Findings) {
+    fn check(&self, rollout: &Rollout, request: &Request, cluster: &dyn Cluster, findings: &mut Findings) {
         let references = References::read(rollout, findings);
         canary::check(&rollout.canary, findings);
         alb::check(&rollout.canary, findings);
@@ -79,11 +80,12 @@ impl RolloutIngress {
 
         let mut context = Context {
             rollout,
-            namespace,
+            namespace: request.namespace_or_default(),
             api: self.api,
             on_missing_reference: self.on_missing_reference,
-            on_mismatch: self.on_mismatch,
-            lookups: Lookups::new(cluster, self.on_lookup_error),
+            on_mismatch: severity_of_mismatch(self.on_mismatch, request),
+            lookups: Lookups::new(cluster, self.on_lookup_error)
+                .following_references(self.on_missing_reference),
             findings,
         };
         // Rollouts are listed first, so that a long list of Ingresses cannot use up the lookups before that.

@@ -16,8 +16,8 @@ use crate::json::AnyObject;
 use crate::rule::LOOKUP_RULES;
 use crate::settings::Choices;
 use crate::{
-    Cluster, Findings, InvalidSettings, Lookups, Patch, Path, Policy, Request, RuleSet, Rulebook, Settings,
-    Severity, kinds,
+    Cluster, Findings, InvalidSettings, Patch, Path, Policy, Request, RuleSet, Rulebook, Settings, Severity,
+    kinds,
 };
 use settings::TlsSettings;
 
@@ -75,7 +75,7 @@ impl KnativeRouteTls {
         // Faults within the spec are left to `knative-route`.
         let spec = change.new.json.get("spec").decode::<AnyObject>(&Path::new("spec"), findings);
         if change.new.check_metadata_types(findings) && spec.is_some() && !change.name().is_empty() {
-            review::run(&self.0, change, &mut Lookups::new(cluster, self.0.shared.on_lookup_error), findings);
+            review::run(&self.0, change, &mut self.0.shared.lookups(cluster), findings);
         }
     }
 }

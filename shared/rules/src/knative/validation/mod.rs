@@ -14,8 +14,7 @@ use super::{config_map, own_metadata, template};
 use crate::rule::LOOKUP_RULES;
 use crate::settings::{DENY_OR_WARN, WARN_OR_DENY};
 use crate::{
-    Cluster, Findings, InvalidSettings, Lookups, Patch, Policy, Request, RuleSet, Rulebook, Settings,
-    Severity, kinds,
+    Cluster, Findings, InvalidSettings, Patch, Policy, Request, RuleSet, Rulebook, Settings, Severity, kinds,
 };
 use networking::AllowedClasses;
 use short_names::ShortNames;
@@ -106,7 +105,7 @@ impl KnativeRoute {
         if findings.rejects() || change.is_made_by_service() {
             return;
         }
-        let mut lookups = Lookups::new(cluster, self.shared.on_lookup_error);
+        let mut lookups = self.shared.lookups(cluster);
         let strictness = Strictness {
             on_missing: self.shared.on_missing_reference,
             on_failed: self.on_failed_target,
@@ -126,7 +125,7 @@ impl KnativeRoute {
         if findings.rejects() {
             return;
         }
-        let mut lookups = Lookups::new(cluster, self.shared.on_lookup_error);
+        let mut lookups = self.shared.lookups(cluster);
         reference::check_target(change, self.shared.on_missing_reference, &mut lookups, findings);
         claim::check(change, self.on_name_taken, &self.shared, &mut lookups, findings);
     }

@@ -158,6 +158,7 @@ impl<'a> Judge<'a> {
                     usage.at,
                     "this and later analyses have too much to compare in one request",
                 )
+                .severity(context.lookups.on_running_out)
                 .help("use fewer analyses, or smaller templates");
         }
     }
