@@ -8,6 +8,9 @@ use crate::findings::PlacedFinding;
 /// Words on a line that may hold a credential outside a Secret, such as a bootstrap token.
 const SENSITIVE_WORDS: &[&str] = &["token", "passw", "secret", "content", "authorization"];
 
+/// Fields that hold credentials in the clear often enough, in any kind with a Pod template or an analysis.
+const SENSITIVE_FIELDS: &[&str] = &["args", "env", "headers", "httpHeaders", "provider"];
+
 /// Whether the line of a finding may hold a secret.
 pub(super) fn may_hold_a_secret(line: &str, found: &PlacedFinding) -> bool {
     let secret_fields = found.object.id.known_kind().map_or(&[][..], |kind| kind.secret_fields);
@@ -18,7 +21,9 @@ pub(super) fn may_hold_a_secret(line: &str, found: &PlacedFinding) -> bool {
     // In flow style a line holds more than the field, perhaps even another object.
     let shares_the_line = line.contains(['{', '[', ',']) && (has_secrets || found.object.is_near_secrets);
     let lower_case = line.to_ascii_lowercase();
-    is_at_a_secret || shares_the_line || SENSITIVE_WORDS.iter().any(|word| lower_case.contains(word))
+    let is_in_a_sensitive_field =
+        found.finding.steps().any(|step| matches!(step, Step::Field(name) if SENSITIVE_FIELDS.contains(&name)));
+    is_at_a_secret || is_in_a_sensitive_field || shares_the_line || SENSITIVE_WORDS.iter().any(|word| lower_case.contains(word))
 }
 
 /// Whether a finding is at a field, within it or above it. The dotted path passes through lists.
