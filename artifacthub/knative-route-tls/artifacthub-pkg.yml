@@ -106,6 +106,15 @@ annotations:
       - deny
       - warn
       default: deny
+    - variable: allowLists
+      label: allowLists
+      description: >-
+        Lists the namespace's Certificates. Each namespace's list starts a watch in the
+        policy server that never ends. `false` skips the rules about which certificate
+        covers a host.
+      group: Settings
+      type: boolean
+      default: true
   kubewarden/resources: Route, Service
   kubewarden/rules: |
     - apiGroups:

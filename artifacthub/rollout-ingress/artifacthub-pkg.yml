@@ -62,7 +62,8 @@ annotations:
       label: onMismatch
       description: >-
         What to do when a Rollout disagrees with an Ingress or another Rollout. `warn`
-        suits tools that dry-run a whole commit against the old cluster state.
+        suits tools that dry-run a whole commit against the old cluster state. An audit
+        fails it either way.
       group: Settings
       type: enum
       options:
@@ -81,6 +82,15 @@ annotations:
         1.19 picks `extensions/v1beta1`.
       group: Settings
       type: string
+    - variable: allowLists
+      label: allowLists
+      description: >-
+        Lists the namespace's Rollouts, for `argo/rival-canary` and
+        `argo/rival-action`. Each namespace's list starts a watch in the policy server that never ends.
+        `false` skips those two rules.
+      group: Settings
+      type: boolean
+      default: true
   kubewarden/resources: Rollout
   kubewarden/rules: |
     - apiGroups:

@@ -35,6 +35,7 @@ policies:
   onlyNamespace: null
   settings: {}
   contextAwareResources: []
+  makesLookups: false
   readsWhen: {}
   rbac: []
   auditRbac: []
@@ -87,6 +88,7 @@ policies:
     kind: KubeadmControlPlane
   - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
     kind: KubeadmControlPlane
+  makesLookups: true
   readsWhen: {}
   rbac:
   - apiGroups:
@@ -132,6 +134,7 @@ policies:
   onlyNamespace: null
   settings: {}
   contextAwareResources: []
+  makesLookups: true
   readsWhen:
     requireAuthorPermission: true
   rbac:
@@ -207,6 +210,7 @@ policies:
   onlyNamespace: null
   settings: {}
   contextAwareResources: []
+  makesLookups: false
   readsWhen: {}
   rbac: []
   auditRbac: []
@@ -215,6 +219,7 @@ policies:
   - protectedNamespaces
   - exemptNames
   - kubewardenNamespace
+  - kubewardenKeepsMatchLabels
   - annotation
 - name: webhook-safety
   addOn: gardener
@@ -271,6 +276,7 @@ policies:
   onlyNamespace: null
   settings: {}
   contextAwareResources: []
+  makesLookups: false
   readsWhen: {}
   rbac: []
   auditRbac:
@@ -293,6 +299,7 @@ policies:
   - protectedNamespaces
   - exemptNames
   - kubewardenNamespace
+  - kubewardenKeepsMatchLabels
 - name: shoot-hibernation
   addOn: gardener
   optIn: false
@@ -321,6 +328,7 @@ policies:
     kind: MutatingWebhookConfiguration
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingWebhookConfiguration
+  makesLookups: true
   readsWhen:
     constraintSource: cluster
   rbac:
@@ -339,6 +347,125 @@ policies:
   - profile
   - protectedNamespaces
   - exemptNames
+- name: rollout-analysis
+  addOn: argo-rollouts
+  optIn: false
+  failurePolicy: null
+  annotations:
+    io.kubewarden.policy.category: Argo Rollouts
+    io.kubewarden.policy.severity: high
+  mutating: false
+  backgroundAudit: true
+  edition: 2
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    resources:
+    - analysistemplates
+    - clusteranalysistemplates
+    - rollouts
+    - experiments
+    operations:
+    - CREATE
+    - UPDATE
+  gained: []
+  onlyNamespace: null
+  settings:
+    onMismatch: warn
+  contextAwareResources:
+  - apiVersion: argoproj.io/v1alpha1
+    kind: AnalysisTemplate
+  - apiVersion: argoproj.io/v1alpha1
+    kind: ClusterAnalysisTemplate
+  makesLookups: true
+  readsWhen: {}
+  rbac:
+  - apiGroups:
+    - argoproj.io
+    resources:
+    - analysistemplates
+    - clusteranalysistemplates
+    verbs:
+    - get
+  auditRbac:
+  - apiGroups:
+    - argoproj.io
+    resources:
+    - analysistemplates
+    - clusteranalysistemplates
+    - rollouts
+    - experiments
+    verbs:
+    - list
+  settingNames:
+  - onMissingReference
+  - onLookupError
+  - onMismatch
+- name: rollout-spec
+  addOn: argo-rollouts
+  optIn: false
+  failurePolicy: null
+  annotations:
+    io.kubewarden.policy.category: Argo Rollouts
+    io.kubewarden.policy.severity: high
+  mutating: false
+  backgroundAudit: true
+  edition: 2
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    resources:
+    - rollouts
+    - experiments
+    operations:
+    - CREATE
+    - UPDATE
+  gained: []
+  onlyNamespace: null
+  settings:
+    onMismatch: warn
+  contextAwareResources:
+  - apiVersion: apps/v1
+    kind: Deployment
+  - apiVersion: apps/v1
+    kind: ReplicaSet
+  - apiVersion: v1
+    kind: PodTemplate
+  - apiVersion: v1
+    kind: Service
+  makesLookups: true
+  readsWhen: {}
+  rbac:
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    - podtemplates
+    verbs:
+    - get
+  - apiGroups:
+    - apps
+    resources:
+    - deployments
+    - replicasets
+    verbs:
+    - get
+  auditRbac:
+  - apiGroups:
+    - argoproj.io
+    resources:
+    - rollouts
+    - experiments
+    verbs:
+    - list
+  settingNames:
+  - onMissingReference
+  - onLookupError
+  - onMismatch
 - name: rollout-ingress
   addOn: argo-rollouts
   optIn: false
@@ -369,6 +496,7 @@ policies:
     kind: Ingress
   - apiVersion: networking.k8s.io/v1
     kind: Ingress
+  makesLookups: true
   readsWhen: {}
   rbac:
   - apiGroups:
@@ -398,6 +526,7 @@ policies:
   - onMismatch
   - ingressApiVersion
   - kubernetesVersion
+  - allowLists
 - name: rollout-ingress-preserve
   addOn: argo-rollouts
   optIn: true
@@ -432,6 +561,7 @@ policies:
   contextAwareResources:
   - apiVersion: argoproj.io/v1alpha1
     kind: Rollout
+  makesLookups: true
   readsWhen: {}
   rbac:
   - apiGroups:
@@ -480,6 +610,7 @@ policies:
   onlyNamespace: null
   settings: {}
   contextAwareResources: []
+  makesLookups: false
   readsWhen: {}
   rbac: []
   auditRbac:
@@ -494,6 +625,154 @@ policies:
   - annotationPrefix
   - onMissingAction
   - strictLegacyRecord
+- name: rollout-mesh
+  addOn: argo-rollouts
+  optIn: false
+  failurePolicy: null
+  annotations:
+    io.kubewarden.policy.category: Argo Rollouts
+    io.kubewarden.policy.severity: high
+  mutating: false
+  backgroundAudit: true
+  edition: 2
+  rules:
+  - apiGroups:
+    - argoproj.io
+    apiVersions:
+    - v1alpha1
+    resources:
+    - rollouts
+    operations:
+    - CREATE
+    - UPDATE
+  gained: []
+  onlyNamespace: null
+  settings:
+    onMismatch: warn
+  contextAwareResources:
+  - apiVersion: apisix.apache.org/v2
+    kind: ApisixRoute
+  - apiVersion: appmesh.k8s.aws/v1beta2
+    kind: VirtualRouter
+  - apiVersion: appmesh.k8s.aws/v1beta2
+    kind: VirtualService
+  - apiVersion: gateway.networking.k8s.io/v1
+    kind: GRPCRoute
+  - apiVersion: gateway.networking.k8s.io/v1
+    kind: HTTPRoute
+  - apiVersion: gateway.networking.k8s.io/v1
+    kind: TCPRoute
+  - apiVersion: gateway.networking.k8s.io/v1
+    kind: TLSRoute
+  - apiVersion: gateway.networking.k8s.io/v1alpha2
+    kind: GRPCRoute
+  - apiVersion: gateway.networking.k8s.io/v1alpha2
+    kind: HTTPRoute
+  - apiVersion: gateway.networking.k8s.io/v1alpha2
+    kind: TCPRoute
+  - apiVersion: gateway.networking.k8s.io/v1alpha2
+    kind: TLSRoute
+  - apiVersion: gateway.networking.k8s.io/v1beta1
+    kind: GRPCRoute
+  - apiVersion: gateway.networking.k8s.io/v1beta1
+    kind: HTTPRoute
+  - apiVersion: gateway.networking.k8s.io/v1beta1
+    kind: TCPRoute
+  - apiVersion: gateway.networking.k8s.io/v1beta1
+    kind: TLSRoute
+  - apiVersion: getambassador.io/v2
+    kind: Mapping
+  - apiVersion: getambassador.io/v3alpha1
+    kind: Mapping
+  - apiVersion: networking.istio.io/v1
+    kind: DestinationRule
+  - apiVersion: networking.istio.io/v1
+    kind: VirtualService
+  - apiVersion: networking.istio.io/v1alpha3
+    kind: DestinationRule
+  - apiVersion: networking.istio.io/v1alpha3
+    kind: VirtualService
+  - apiVersion: networking.istio.io/v1beta1
+    kind: DestinationRule
+  - apiVersion: networking.istio.io/v1beta1
+    kind: VirtualService
+  - apiVersion: split.smi-spec.io/v1alpha1
+    kind: TrafficSplit
+  - apiVersion: split.smi-spec.io/v1alpha2
+    kind: TrafficSplit
+  - apiVersion: split.smi-spec.io/v1alpha3
+    kind: TrafficSplit
+  - apiVersion: traefik.containo.us/v1alpha1
+    kind: TraefikService
+  - apiVersion: traefik.io/v1alpha1
+    kind: TraefikService
+  makesLookups: true
+  readsWhen: {}
+  rbac:
+  - apiGroups:
+    - networking.istio.io
+    resources:
+    - virtualservices
+    - destinationrules
+    verbs:
+    - get
+  - apiGroups:
+    - traefik.io
+    resources:
+    - traefikservices
+    verbs:
+    - get
+  - apiGroups:
+    - traefik.containo.us
+    resources:
+    - traefikservices
+    verbs:
+    - get
+  - apiGroups:
+    - getambassador.io
+    resources:
+    - mappings
+    verbs:
+    - get
+  - apiGroups:
+    - apisix.apache.org
+    resources:
+    - apisixroutes
+    verbs:
+    - get
+  - apiGroups:
+    - appmesh.k8s.aws
+    resources:
+    - virtualservices
+    - virtualrouters
+    verbs:
+    - get
+  - apiGroups:
+    - split.smi-spec.io
+    resources:
+    - trafficsplits
+    verbs:
+    - get
+  - apiGroups:
+    - gateway.networking.k8s.io
+    resources:
+    - httproutes
+    - grpcroutes
+    - tcproutes
+    - tlsroutes
+    verbs:
+    - get
+  auditRbac:
+  - apiGroups:
+    - argoproj.io
+    resources:
+    - rollouts
+    verbs:
+    - list
+  settingNames:
+  - onMissingReference
+  - onLookupError
+  - onMismatch
 - name: knative-route-defaults
   addOn: knative
   optIn: false
@@ -520,6 +799,7 @@ policies:
   contextAwareResources:
   - apiVersion: v1
     kind: ConfigMap
+  makesLookups: true
   readsWhen:
     pinCertificateClass: true
     pinIngressClass: true
@@ -602,6 +882,7 @@ policies:
     kind: ConfigMap
   - apiVersion: v1
     kind: Service
+  makesLookups: true
   readsWhen: {}
   rbac:
   - apiGroups:
@@ -689,6 +970,7 @@ policies:
     kind: ConfigMap
   - apiVersion: v1
     kind: Service
+  makesLookups: true
   readsWhen: {}
   rbac:
   - apiGroups:
@@ -732,6 +1014,62 @@ policies:
   - configNetwork
   - onMissingReference
   - onLookupError
+  - allowLists
+- name: knative-revision
+  addOn: knative
+  optIn: false
+  failurePolicy: null
+  annotations:
+    io.kubewarden.policy.category: Knative
+    io.kubewarden.policy.severity: high
+  mutating: false
+  backgroundAudit: true
+  edition: 2
+  rules:
+  - apiGroups:
+    - serving.knative.dev
+    apiVersions:
+    - v1
+    resources:
+    - configurations
+    - services
+    operations:
+    - CREATE
+    - UPDATE
+  gained: []
+  onlyNamespace: null
+  settings: {}
+  contextAwareResources:
+  - apiVersion: v1
+    kind: ConfigMap
+  makesLookups: true
+  readsWhen: {}
+  rbac:
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    resourceNames:
+    - config-autoscaler
+    - config-defaults
+    - config-features
+    verbs:
+    - get
+  auditRbac:
+  - apiGroups:
+    - serving.knative.dev
+    resources:
+    - configurations
+    - services
+    verbs:
+    - list
+  settingNames:
+  - knativeNamespace
+  - configFeatures
+  - configDefaults
+  - configAutoscaler
+  - onMissingReference
+  - onLookupError
 - name: knative-config
   addOn: knative
   optIn: false
@@ -767,6 +1105,7 @@ policies:
     default: knative-serving
   settings: {}
   contextAwareResources: []
+  makesLookups: false
   readsWhen: {}
   rbac: []
   auditRbac:

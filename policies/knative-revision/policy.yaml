@@ -81,3 +81,4 @@ spec:
   - apiVersion: v1
     kind: ConfigMap
   settings: {}
+  timeoutEvalSeconds: 10

@@ -52,3 +52,4 @@ spec:
   - apiVersion: v1
     kind: ConfigMap
   settings: {}
+  timeoutEvalSeconds: 10

@@ -97,3 +97,4 @@ spec:
   - apiVersion: v1
     kind: Service
   settings: {}
+  timeoutEvalSeconds: 10

@@ -70,3 +70,12 @@ questions:
   - deny
   - warn
   default: deny
+- variable: allowLists
+  label: allowLists
+  description: >-
+    Lists the namespace's Certificates. Each namespace's list starts a watch in the
+    policy server that never ends. `false` skips the rules about which certificate
+    covers a host.
+  group: Settings
+  type: boolean
+  default: true

@@ -136,3 +136,4 @@ spec:
   - apiVersion: v1
     kind: Service
   settings: {}
+  timeoutEvalSeconds: 10

@@ -96,3 +96,4 @@ spec:
   - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
     kind: KubeadmControlPlane
   settings: {}
+  timeoutEvalSeconds: 10

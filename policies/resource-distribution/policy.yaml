@@ -73,3 +73,4 @@ spec:
     - UPDATE
   contextAwareResources: []
   settings: {}
+  timeoutEvalSeconds: 10

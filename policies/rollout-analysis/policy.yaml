@@ -84,3 +84,4 @@ spec:
   - apiVersion: argoproj.io/v1alpha1
     kind: ClusterAnalysisTemplate
   settings: {}
+  timeoutEvalSeconds: 10

@@ -58,3 +58,4 @@ spec:
   - apiVersion: argoproj.io/v1alpha1
     kind: Rollout
   settings: {}
+  timeoutEvalSeconds: 10

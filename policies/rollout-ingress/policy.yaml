@@ -87,3 +87,4 @@ spec:
   - apiVersion: networking.k8s.io/v1
     kind: Ingress
   settings: {}
+  timeoutEvalSeconds: 10

@@ -176,3 +176,4 @@ spec:
   - apiVersion: traefik.io/v1alpha1
     kind: TraefikService
   settings: {}
+  timeoutEvalSeconds: 10

@@ -91,3 +91,4 @@ spec:
   - apiVersion: v1
     kind: Service
   settings: {}
+  timeoutEvalSeconds: 10

@@ -26,7 +26,8 @@ questions:
   label: onMismatch
   description: >-
     What to do when an object disagrees with another that it refers to. `warn`
-    suits tools that dry-run a whole commit against the old cluster state.
+    suits tools that dry-run a whole commit against the old cluster state. An audit fails
+    it either way.
   group: Settings
   type: enum
   options:

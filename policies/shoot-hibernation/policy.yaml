@@ -54,3 +54,4 @@ spec:
   - apiVersion: admissionregistration.k8s.io/v1
     kind: ValidatingWebhookConfiguration
   settings: {}
+  timeoutEvalSeconds: 10

@@ -24,3 +24,11 @@ questions:
   group: Settings
   type: string
   default: kubewarden
+- variable: kubewardenKeepsMatchLabels
+  label: kubewardenKeepsMatchLabels
+  description: >-
+    Whether Kubewarden's controller keeps a policy's
+    `namespaceSelector.matchLabels`. Up to 1.36.0-beta.1 it drops them.
+  group: Settings
+  type: boolean
+  default: false

@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","name":"config-features","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-features","namespace":"knative-serving","disable_cache":true,"field_masks":["data"]}
   response:
     type: Error
     message: >-

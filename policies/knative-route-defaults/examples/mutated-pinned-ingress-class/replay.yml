@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":true,"field_masks":["data"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-network\",\"namespace\":\"knative-serving\"},\"data\":{\"ingress-class\":\"kourier.ingress.networking.knative.dev\"}}"

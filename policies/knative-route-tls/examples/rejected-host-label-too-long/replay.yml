@@ -2,14 +2,14 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","name":"config-domain","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-domain","namespace":"knative-serving","disable_cache":true,"field_masks":["data"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-domain\",\"namespace\":\"knative-serving\"},\"data\":{\"example.com\":\"\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","name":"product-recommendations-for-returning-customers-in-europe-v2","namespace":"prod","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","name":"product-recommendations-for-returning-customers-in-europe-v2","namespace":"prod","disable_cache":true,"field_masks":["metadata"]}
   response:
     type: Error
     message: >-
@@ -18,7 +18,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":true,"field_masks":["data"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-network\",\"namespace\":\"knative-serving\"},\"data\":{\"external-domain-tls\":\"Enabled\",\"http-protocol\":\"Redirected\",\"domain-template\":\"{{.Name}}-{{.Namespace}}.{{.Domain}}\"}}"

@@ -2,21 +2,21 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","name":"config-domain","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-domain","namespace":"knative-serving","disable_cache":true,"field_masks":["data"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-domain\",\"namespace\":\"knative-serving\"},\"data\":{\"example.com\":\"\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":true,"field_masks":["metadata"]}
   response:
     type: Error
     message: Cannot find v1/Service named 'shop' inside of namespace 'Some("prod")'
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":true,"field_masks":["data"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-network\",\"namespace\":\"knative-serving\"},\"data\":{\"ingress-class\":\"kourier.ingress.networking.knative.dev\"}}"

@@ -2,28 +2,28 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Revision","name":"shop-00001","namespace":"prod","disable_cache":false,"field_masks":["status.conditions.status","status.conditions.type"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Revision","name":"shop-00001","namespace":"prod","disable_cache":true,"field_masks":["status.conditions.status","status.conditions.type"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"serving.knative.dev/v1\",\"kind\":\"Revision\",\"metadata\":{\"name\":\"shop-00001\",\"namespace\":\"prod\",\"generation\":1,\"labels\":{\"serving.knative.dev/configuration\":\"shop\",\"serving.knative.dev/service\":\"shop\"}},\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}]}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":true,"field_masks":["metadata"]}
   response:
     type: Error
     message: Cannot find v1/Service named 'shop' inside of namespace 'Some("prod")'
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":true,"field_masks":["data"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-network\",\"namespace\":\"knative-serving\"},\"data\":{\"ingress-class\":\"kourier.ingress.networking.knative.dev\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","name":"canary-shop","namespace":"prod","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","name":"canary-shop","namespace":"prod","disable_cache":true,"field_masks":["metadata"]}
   response:
     type: Error
     message: Cannot find v1/Service named 'canary-shop' inside of namespace 'Some("prod")'

@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":true,"field_masks":["metadata"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"Service\",\"metadata\":{\"name\":\"shop\",\"namespace\":\"prod\"}}"

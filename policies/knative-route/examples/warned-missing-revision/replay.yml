@@ -2,21 +2,21 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Configuration","name":"shop","namespace":"prod","disable_cache":false,"field_masks":["status.conditions.status","status.conditions.type","status.latestReadyRevisionName"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Configuration","name":"shop","namespace":"prod","disable_cache":true,"field_masks":["status.conditions.status","status.conditions.type","status.latestReadyRevisionName"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"serving.knative.dev/v1\",\"kind\":\"Configuration\",\"metadata\":{\"name\":\"shop\",\"namespace\":\"prod\",\"generation\":1},\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}],\"latestReadyRevisionName\":\"shop-00001\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Revision","name":"shop-00001","namespace":"prod","disable_cache":false,"field_masks":["status.conditions.status","status.conditions.type"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Revision","name":"shop-00001","namespace":"prod","disable_cache":true,"field_masks":["status.conditions.status","status.conditions.type"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"serving.knative.dev/v1\",\"kind\":\"Revision\",\"metadata\":{\"name\":\"shop-00001\",\"namespace\":\"prod\",\"generation\":1,\"labels\":{\"serving.knative.dev/configuration\":\"shop\",\"serving.knative.dev/service\":\"shop\"}},\"status\":{\"conditions\":[{\"type\":\"Ready\",\"status\":\"True\"}]}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Revision","name":"shop-00009","namespace":"prod","disable_cache":false,"field_masks":["status.conditions.status","status.conditions.type"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Revision","name":"shop-00009","namespace":"prod","disable_cache":true,"field_masks":["status.conditions.status","status.conditions.type"]}
   response:
     type: Error
     message: >-
@@ -25,7 +25,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":true,"field_masks":["metadata"]}
   response:
     type: Error
     message: Cannot find v1/Service named 'shop' inside of namespace 'Some("prod")'

@@ -2,14 +2,14 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"serving.knative.dev/v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":false,"field_masks":["metadata"]}
+    {"api_version":"serving.knative.dev/v1","kind":"Service","name":"shop","namespace":"prod","disable_cache":true,"field_masks":["metadata"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"serving.knative.dev/v1\",\"kind\":\"Service\",\"metadata\":{\"name\":\"shop\",\"namespace\":\"prod\"}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.internal.knative.dev/v1alpha1","kind":"ClusterDomainClaim","name":"shop.example.com","namespace":null,"disable_cache":false,"field_masks":["spec.namespace"]}
+    {"api_version":"networking.internal.knative.dev/v1alpha1","kind":"ClusterDomainClaim","name":"shop.example.com","namespace":null,"disable_cache":true,"field_masks":["spec.namespace"]}
   response:
     type: Error
     message: >-
@@ -18,7 +18,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":false,"field_masks":["data"]}
+    {"api_version":"v1","kind":"ConfigMap","name":"config-network","namespace":"knative-serving","disable_cache":true,"field_masks":["data"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"ConfigMap\",\"metadata\":{\"name\":\"config-network\",\"namespace\":\"knative-serving\"},\"data\":{\"ingress-class\":\"kourier.ingress.networking.knative.dev\"}}"

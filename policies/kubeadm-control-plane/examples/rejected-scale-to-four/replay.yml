@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"controlplane.cluster.x-k8s.io/v1beta2","kind":"KubeadmControlPlane","name":"prod-control-plane","namespace":"clusters","disable_cache":false,"field_masks":["spec.kubeadmConfigSpec.clusterConfiguration.etcd.external"]}
+    {"api_version":"controlplane.cluster.x-k8s.io/v1beta2","kind":"KubeadmControlPlane","name":"prod-control-plane","namespace":"clusters","disable_cache":true,"field_masks":["spec.kubeadmConfigSpec.clusterConfiguration.etcd.external"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"controlplane.cluster.x-k8s.io/v1beta2\",\"kind\":\"KubeadmControlPlane\",\"metadata\":{\"name\":\"prod-control-plane\",\"namespace\":\"clusters\"},\"spec\":{\"kubeadmConfigSpec\":{\"clusterConfiguration\":{}}}}"

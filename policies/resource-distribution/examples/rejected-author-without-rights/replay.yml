@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesCanI
-    {"request":{"groups":["system:authenticated"],"resource_attributes":{"group":"","name":null,"namespace":"","resource":"configmaps","subresource":null,"verb":"create","version":null},"user":"system:serviceaccount:shop:deployer"},"disable_cache":false}
+    {"request":{"groups":["system:authenticated"],"resource_attributes":{"group":"","name":null,"namespace":"","resource":"configmaps","subresource":null,"verb":"create","version":null},"user":"system:serviceaccount:shop:deployer"},"disable_cache":true}
   response:
     type: Success
     payload: "{\"allowed\":false}"

@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"argoproj.io/v1alpha1","kind":"AnalysisTemplate","name":"success-rate","namespace":"shop","disable_cache":false,"field_masks":["spec"]}
+    {"api_version":"argoproj.io/v1alpha1","kind":"AnalysisTemplate","name":"success-rate","namespace":"shop","disable_cache":true,"field_masks":["spec"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"argoproj.io/v1alpha1\",\"kind\":\"AnalysisTemplate\",\"metadata\":{\"name\":\"success-rate\",\"namespace\":\"shop\"},\"spec\":{\"args\":[{\"name\":\"service\"}],\"metrics\":[{\"name\":\"successes\",\"interval\":\"1m\",\"count\":5,\"failureLimit\":2,\"successCondition\":\"result[0] >= 0.95\",\"provider\":{\"prometheus\":{\"address\":\"http://prometheus.example.com:9090\",\"query\":\"success_ratio{service=\\\"{{args.service}}\\\"}\"}}}]}}"

@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","name":"web","namespace":"shop","disable_cache":false,"field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"]}
+    {"api_version":"argoproj.io/v1alpha1","kind":"Rollout","name":"web","namespace":"shop","disable_cache":true,"field_masks":["spec.strategy.canary.stableService","spec.strategy.canary.trafficRouting"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"argoproj.io/v1alpha1\",\"kind\":\"Rollout\",\"metadata\":{\"name\":\"web\",\"namespace\":\"shop\"},\"spec\":{\"strategy\":{\"canary\":{\"stableService\":\"web-stable\",\"trafficRouting\":{\"alb\":{\"ingress\":\"edge\",\"rootService\":\"web-root\",\"servicePort\":80}}}}}}"

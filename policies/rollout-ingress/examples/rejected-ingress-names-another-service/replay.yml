@@ -9,14 +9,14 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"public","namespace":"shop","disable_cache":false,"field_masks":["spec.rules"]}
+    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"public","namespace":"shop","disable_cache":true,"field_masks":["spec.rules"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"networking.k8s.io/v1\",\"kind\":\"Ingress\",\"metadata\":{\"name\":\"public\",\"namespace\":\"shop\"},\"spec\":{\"rules\":[{\"host\":\"shop.example.com\",\"http\":{\"paths\":[{\"path\":\"/\",\"pathType\":\"Prefix\",\"backend\":{\"service\":{\"name\":\"web\",\"port\":{\"number\":80}}}}]}}]}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"web-public-canary","namespace":"shop","disable_cache":false,"field_masks":["spec.rules"]}
+    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"web-public-canary","namespace":"shop","disable_cache":true,"field_masks":["spec.rules"]}
   response:
     type: Error
     message: >-

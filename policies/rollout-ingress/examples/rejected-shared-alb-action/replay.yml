@@ -9,7 +9,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"edge","namespace":"shop","disable_cache":false,"field_masks":["spec.rules"]}
+    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"edge","namespace":"shop","disable_cache":true,"field_masks":["spec.rules"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"networking.k8s.io/v1\",\"kind\":\"Ingress\",\"metadata\":{\"name\":\"edge\",\"namespace\":\"shop\",\"annotations\":{\"alb.ingress.kubernetes.io/scheme\":\"internet-facing\",\"alb.ingress.kubernetes.io/target-type\":\"ip\"}},\"spec\":{\"rules\":[{\"host\":\"shop.example.com\",\"http\":{\"paths\":[{\"path\":\"/\",\"pathType\":\"Prefix\",\"backend\":{\"service\":{\"name\":\"web-root\",\"port\":{\"name\":\"use-annotation\"}}}}]}}]}}"

@@ -9,7 +9,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"edge","namespace":"shop","disable_cache":false,"field_masks":["spec.rules"]}
+    {"api_version":"networking.k8s.io/v1","kind":"Ingress","name":"edge","namespace":"shop","disable_cache":true,"field_masks":["spec.rules"]}
   response:
     type: Error
     message: >-

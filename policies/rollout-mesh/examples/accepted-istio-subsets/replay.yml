@@ -2,14 +2,14 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.istio.io/v1","kind":"DestinationRule","name":"front","namespace":"shop","disable_cache":false,"field_masks":["spec.subsets.labels","spec.subsets.name"]}
+    {"api_version":"networking.istio.io/v1","kind":"DestinationRule","name":"front","namespace":"shop","disable_cache":true,"field_masks":["spec.subsets.labels","spec.subsets.name"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"networking.istio.io/v1\",\"kind\":\"DestinationRule\",\"metadata\":{\"name\":\"front\",\"namespace\":\"shop\"},\"spec\":{\"subsets\":[{\"name\":\"stable\",\"labels\":{\"app\":\"web\"}},{\"name\":\"canary\",\"labels\":{\"app\":\"web\"}}]}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.istio.io/v1","kind":"VirtualService","name":"front","namespace":"shop","disable_cache":false,"field_masks":["spec.http.name","spec.http.route","spec.tcp","spec.tls"]}
+    {"api_version":"networking.istio.io/v1","kind":"VirtualService","name":"front","namespace":"shop","disable_cache":true,"field_masks":["spec.http.name","spec.http.route","spec.tcp","spec.tls"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"networking.istio.io/v1\",\"kind\":\"VirtualService\",\"metadata\":{\"name\":\"front\",\"namespace\":\"shop\"},\"spec\":{\"http\":[{\"name\":\"primary\",\"route\":[{\"destination\":{\"host\":\"web\",\"subset\":\"stable\"},\"weight\":100},{\"destination\":{\"host\":\"web\",\"subset\":\"canary\"},\"weight\":0}]}]}}"

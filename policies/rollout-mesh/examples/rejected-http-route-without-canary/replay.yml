@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"gateway.networking.k8s.io/v1","kind":"HTTPRoute","name":"front","namespace":"shop","disable_cache":false,"field_masks":["spec.rules.backendRefs.name","spec.rules.name"]}
+    {"api_version":"gateway.networking.k8s.io/v1","kind":"HTTPRoute","name":"front","namespace":"shop","disable_cache":true,"field_masks":["spec.rules.backendRefs.name","spec.rules.name"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"gateway.networking.k8s.io/v1\",\"kind\":\"HTTPRoute\",\"metadata\":{\"name\":\"front\",\"namespace\":\"shop\"},\"spec\":{\"rules\":[{\"backendRefs\":[{\"name\":\"web-stable\"}]}]}}"

@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"networking.istio.io/v1","kind":"VirtualService","name":"front","namespace":"shop","disable_cache":false,"field_masks":["spec.http.name","spec.http.route","spec.tcp","spec.tls"]}
+    {"api_version":"networking.istio.io/v1","kind":"VirtualService","name":"front","namespace":"shop","disable_cache":true,"field_masks":["spec.http.name","spec.http.route","spec.tcp","spec.tls"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"networking.istio.io/v1\",\"kind\":\"VirtualService\",\"metadata\":{\"name\":\"front\",\"namespace\":\"shop\"},\"spec\":{\"http\":[{\"name\":\"primary\",\"route\":[{\"destination\":{\"host\":\"web-stable\"},\"weight\":100},{\"destination\":{\"host\":\"web-canary\"},\"weight\":0}]}]}}"

@@ -2,7 +2,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"traefik.io/v1alpha1","kind":"TraefikService","name":"front","namespace":"shop","disable_cache":false,"field_masks":["spec.weighted.services.name"]}
+    {"api_version":"traefik.io/v1alpha1","kind":"TraefikService","name":"front","namespace":"shop","disable_cache":true,"field_masks":["spec.weighted.services.name"]}
   response:
     type: Error
     message: >-
@@ -11,7 +11,7 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"traefik.containo.us/v1alpha1","kind":"TraefikService","name":"front","namespace":"shop","disable_cache":false,"field_masks":["spec.weighted.services.name"]}
+    {"api_version":"traefik.containo.us/v1alpha1","kind":"TraefikService","name":"front","namespace":"shop","disable_cache":true,"field_masks":["spec.weighted.services.name"]}
   response:
     type: Error
     message: >-

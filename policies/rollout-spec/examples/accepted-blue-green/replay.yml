@@ -2,14 +2,14 @@
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","name":"web","namespace":"shop","disable_cache":false,"field_masks":["spec.selector"]}
+    {"api_version":"v1","kind":"Service","name":"web","namespace":"shop","disable_cache":true,"field_masks":["spec.selector"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"Service\",\"metadata\":{\"name\":\"web\",\"namespace\":\"shop\"},\"spec\":{\"selector\":{\"app\":\"web\"}}}"
 - type: Exchange
   request: |
     !KubernetesGetResource
-    {"api_version":"v1","kind":"Service","name":"web-preview","namespace":"shop","disable_cache":false,"field_masks":["spec.selector"]}
+    {"api_version":"v1","kind":"Service","name":"web-preview","namespace":"shop","disable_cache":true,"field_masks":["spec.selector"]}
   response:
     type: Success
     payload: "{\"apiVersion\":\"v1\",\"kind\":\"Service\",\"metadata\":{\"name\":\"web-preview\",\"namespace\":\"shop\"},\"spec\":{\"selector\":{\"app\":\"web\"}}}"
