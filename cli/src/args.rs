@@ -17,6 +17,9 @@ pub(crate) enum Command {
     Mutate(MutateArgs),
     /// Turn a manifest into an AdmissionReview for `kwctl run`
     Request(RequestArgs),
+    /// Check a cluster before or after an install, and print the chart values that fit it
+    #[command(after_help = "Exit codes: 0 no fault found, 1 a fault, 2 the checks could not run")]
+    Doctor(DoctorArgs),
     /// List the policies
     List,
     /// Describe a policy or a rule
@@ -74,6 +77,28 @@ pub(crate) struct RequestArgs {
     pub(crate) user: String,
     #[command(flatten)]
     pub(crate) reading: Reading,
+}
+
+#[derive(Args)]
+pub(crate) struct DoctorArgs {
+    /// Where the modules were pushed, such as ghcr.io/you/tidegate
+    #[arg(long, value_parser = registry)]
+    pub(crate) registry: Option<String>,
+    /// Their tag, if it is not this release's
+    #[arg(long, requires = "registry", value_parser = tag)]
+    pub(crate) tag: Option<String>,
+    /// The context of the kubeconfig to use
+    #[arg(long, value_name = "NAME")]
+    pub(crate) kube_context: Option<String>,
+    /// Print only the chart's values, and send the report to standard error
+    #[arg(long)]
+    pub(crate) values: bool,
+    /// Also fail if something could not be checked
+    #[arg(long)]
+    pub(crate) strict: bool,
+    /// How long each call of kubectl or oras may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..))]
+    pub(crate) timeout: u64,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -155,6 +180,21 @@ pub(crate) struct Rendering {
 
 fn namespace(text: &str) -> Result<String, &'static str> {
     if names::is_dns_label(text) { Ok(text.to_owned()) } else { Err(names::DNS_LABEL_HELP) }
+}
+
+/// Takes the same spellings as the chart's `registry`.
+fn registry(text: &str) -> Result<String, &'static str> {
+    let registry = text.trim_start_matches("registry://").trim_end_matches('/');
+    let path = registry.split_once('/').map_or("", |(_, path)| path);
+    if registry.is_empty() || registry.contains("//") || path.contains([':', '@']) {
+        return Err("expected a host and a path, with no scheme and no tag");
+    }
+    Ok(registry.to_owned())
+}
+
+fn tag(text: &str) -> Result<String, &'static str> {
+    let is_tag = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
+    if is_tag { Ok(text.to_owned()) } else { Err("use letters, digits, `.`, `_` and `-`") }
 }
 
 /// Paths are matched without the `./` that a shell's completion puts in front.

@@ -1,6 +1,7 @@
 //! The subcommands, which join the stages.
 
 mod check;
+mod doctor;
 mod explain;
 mod mutate;
 mod request;
@@ -19,6 +20,7 @@ pub(crate) fn run(command: Command, out: &mut dyn Write) -> Result<Exit> {
         Command::Check(args) => return check::run(&args, out),
         Command::Mutate(args) => return mutate::run(&args, out),
         Command::Request(args) => return request::run(&args, out),
+        Command::Doctor(args) => return doctor::run(&args, out),
         Command::List => explain::list(out)?,
         Command::Explain { name } => explain::explain(&name, out)?,
         Command::Completions { shell } => {

@@ -4,6 +4,8 @@
 
 mod absence;
 mod base;
+#[cfg(unix)]
+mod doctor;
 mod formats;
 mod knative;
 mod lookups;

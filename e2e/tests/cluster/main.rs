@@ -5,6 +5,7 @@ mod admission;
 mod api_server;
 mod chart;
 mod chart_safety;
+mod doctor;
 mod dry_run;
 mod kwctl;
 mod registry;
@@ -52,6 +53,7 @@ fn main() -> Result<ExitCode> {
     before_webhooks.extend(trials("dry run", dry_run::CHECKS, &stage));
     before_webhooks.extend(trials("chart", chart::CHECKS, &stage));
     before_webhooks.extend(trials("chart", chart_safety::CHECKS, &stage));
+    before_webhooks.extend(trials("doctor", doctor::CHECKS, &stage));
     before_webhooks.extend(
         trials("kwctl", kwctl::CHECKS, &stage).into_iter().map(|trial| trial.with_ignored_flag(!has_kwctl)),
     );

@@ -1,0 +1,71 @@
+//! Runs another program for a limited time.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
+
+#[derive(Debug)]
+pub(super) enum Failure {
+    NotInstalled,
+    TimedOut(Duration),
+    /// It could not be started, or what it wrote could not be read.
+    Io(io::Error),
+    /// The last line of its standard error.
+    Reported(String),
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl Failure {
+    pub(super) fn described(&self, program: &str) -> String {
+        match self {
+            Self::NotInstalled => format!("there is no {program} on PATH"),
+            Self::TimedOut(timeout) => format!("{program} got no answer in {} s", timeout.as_secs()),
+            Self::Io(error) => format!("cannot run {program}: {error}"),
+            Self::Reported(line) => format!("{program} failed: {line}"),
+        }
+    }
+}
+
+/// Returns the program's standard output.
+pub(super) fn run(command: &mut Command, input: &str, timeout: Duration) -> Result<String, Failure> {
+    // A pipe would stay open for as long as a credential plugin that the program has started.
+    let (mut stdin, stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+    stdin.write_all(input.as_bytes())?;
+    stdin.rewind()?;
+    let mut child = match command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()
+    {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(Failure::NotInstalled),
+        spawned => spawned?,
+    };
+    let start = Instant::now();
+    while child.try_wait()?.is_none() {
+        if start.elapsed() > timeout {
+            child.kill()?;
+            child.wait()?;
+            return Err(Failure::TimedOut(timeout));
+        }
+        std::thread::sleep(POLL_INTERVAL);
+    }
+    let status = child.wait()?;
+    if status.success() {
+        return Ok(text_of(stdout)?);
+    }
+    let stderr = text_of(stderr)?;
+    let last_line = stderr.lines().map(str::trim).rfind(|line| !line.is_empty());
+    Err(Failure::Reported(last_line.map_or_else(|| status.to_string(), str::to_owned)))
+}
+
+fn text_of(mut file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
