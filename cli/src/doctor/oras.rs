@@ -51,7 +51,12 @@ pub(super) fn ask(module: Reference, settings: &PullSettings, timeout: Duration)
         return attempt(&[https][..]);
     }
     match attempt(&[https, "--insecure"]) {
-        Answer::PlainHttp | Answer::Unreachable(_) => attempt(&["--plain-http"]),
+        Answer::PlainHttp => attempt(&["--plain-http"]),
+        // Without a port in the address, plain HTTP has another one, which may be open.
+        first @ Answer::Unreachable(_) => match attempt(&["--plain-http"]) {
+            Answer::Unreachable(_) => first,
+            second => second,
+        },
         answer => answer,
     }
 }

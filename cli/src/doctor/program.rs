@@ -13,7 +13,7 @@ pub(super) enum Failure {
     TimedOut(Duration),
     /// It could not be started, or what it wrote could not be read.
     Io(io::Error),
-    /// The last line of its standard error.
+    /// The line of its standard error that says what went wrong.
     Reported(String),
 }
 
@@ -58,9 +58,15 @@ pub(super) fn run(command: &mut Command, input: &str, timeout: Duration) -> Resu
     if status.success() {
         return Ok(text_of(stdout)?);
     }
-    let stderr = text_of(stderr)?;
-    let last_line = stderr.lines().map(str::trim).rfind(|line| !line.is_empty());
-    Err(Failure::Reported(last_line.map_or_else(|| status.to_string(), str::to_owned)))
+    Err(Failure::Reported(error_line(&text_of(stderr)?).map_or_else(|| status.to_string(), str::to_owned)))
+}
+
+/// Logs may come before the error, and advice after it.
+fn error_line(stderr: &str) -> Option<&str> {
+    let lines = || stderr.lines().map(str::trim).filter(|line| !line.is_empty());
+    lines()
+        .rfind(|line| line.starts_with("Error") || line.starts_with("error"))
+        .or_else(|| lines().next_back())
 }
 
 fn text_of(mut file: File) -> io::Result<String> {

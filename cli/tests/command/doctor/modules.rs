@@ -9,7 +9,8 @@ use super::{FAULT, NOT_CHECKED};
 const ABSENT: &str =
     "Error response from registry: failed to fetch the content of \"a/b:c\": a/b:c: not found";
 const NO_HOST: &str = "Error: Get \"https://a/v2/\": dial tcp: lookup a: no such host";
-const NO_LOGIN: &str = "Error: GET \"https://a/v2/\": basic credential not found";
+const NO_LOGIN: &str = r#"Error: failed to fetch the content of "a/b:c": basic credential not found
+Please check whether the registry credential stored in the authentication file at "anonymous.json" is correct"#;
 const NO_TLS: &str = "Error: Get \"https://a/v2/\": http: server gave HTTP response to HTTPS client";
 const UNTRUSTED: &str =
     "Error: tls: failed to verify certificate: x509: certificate signed by unknown authority";
@@ -23,6 +24,14 @@ fn pulls(cluster: &Cluster) -> Vec<String> {
 #[case::no_host(NO_HOST, "cannot be reached: no such host")]
 #[case::no_login(NO_LOGIN, "imagePullSecret")]
 #[case::denied("Error response from registry: denied: requested access is denied", "imagePullSecret")]
+#[case::unauthorized(
+    "Error response from registry: unauthorized: authentication required: [map[]]",
+    "imagePullSecret"
+)]
+#[case::forbidden(
+    "Error response from registry: recognizable error message not found: response status code 403: Forbidden",
+    "imagePullSecret"
+)]
 #[case::no_tls(NO_TLS, "insecureSources")]
 #[case::untrusted(UNTRUSTED, "sourceAuthorities")]
 fn all_modules_share_one_fault(#[case] error: &str, #[case] repair: &str) {
@@ -80,6 +89,14 @@ fn plain_http_is_tried_only_for_an_insecure_source() {
     cluster.fail_pulls("--plain-http=false", NO_TLS);
     assert_finds(&cluster.doctor(""), 1, &[(FAULT, "has no TLS")]);
     cluster.servers[1]["spec"]["insecureSources"] = json!(["registry.test"]);
+    assert_finds(&cluster.doctor(""), 0, &[]);
+}
+
+#[test]
+fn an_insecure_source_may_have_no_port_for_tls() {
+    let mut cluster = Cluster::with(&["alb-annotations"]);
+    cluster.servers[1]["spec"]["insecureSources"] = json!(["registry.test"]);
+    cluster.fail_pulls("--plain-http=false", "Error: dial tcp: connect: connection refused");
     assert_finds(&cluster.doctor(""), 0, &[]);
 }
 
