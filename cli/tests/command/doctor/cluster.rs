@@ -70,7 +70,7 @@ impl Cluster {
         }
     }
 
-    /// The same with these policies, as their `policy.yaml` has them, active on the chart's own server.
+    /// The same with these policies, active on the chart's own server.
     pub(super) fn with(policies: &[&str]) -> Self {
         let mut cluster = Self::fresh();
         cluster.servers.push(json!({
@@ -78,13 +78,17 @@ impl Cluster {
             "spec": {"image": "images.test/kw/policy-server:v1.35.1", "serviceAccountName": "own"},
         }));
         for name in policies {
-            let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../policies/{name}/policy.yaml"));
-            let mut policy: Value =
-                tidegate_yaml::from_stream(&fs::read_to_string(file).unwrap()).unwrap().pop().unwrap();
-            let spec =
-                json!({"module": format!("registry://{REGISTRY}/{name}:{TAG}"), "policyServer": "own"});
-            json_patch::merge(&mut policy, &json!({"spec": spec, "status": {"policyStatus": "active"}}));
-            cluster.policies.push(policy);
+            let declared = Entry::named(name).unwrap().metadata;
+            let spec = json!({
+                "module": format!("registry://{REGISTRY}/{name}:{TAG}"),
+                "policyServer": "own",
+                "rules": declared.rules,
+                "backgroundAudit": declared.background_audit,
+                "contextAwareResources": declared.context_aware_resources,
+            });
+            cluster.policies.push(
+                json!({"metadata": {"name": name}, "spec": spec, "status": {"policyStatus": "active"}}),
+            );
         }
         cluster
     }
