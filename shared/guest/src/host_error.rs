@@ -94,18 +94,28 @@ mod tests {
 
     const ROLLOUT: Resource = Resource { api_version: "argoproj.io/v1alpha1", kind: "Rollout", fields: &[] };
 
+    /// The `recorded` texts are those of policy-server 1.36.0-beta.1 on kube-apiserver 1.34.3. The `lookups` suite
+    /// of `make e2e` prints them with `TIDEGATE_RECORD` set, and also provokes the two `not_granted` ones.
     #[rstest]
-    #[case::no_object(
+    #[case::recorded_no_group(
+        "error finding resource argoproj.io/v1alpha1 / Rollout: ApiError: 404 page not found\n: Failed to parse error data (Status { status: Some(Failure), code: 404, message: \"404 page not found\\n\", metadata: None, reason: \"Failed to parse error data\", details: None })",
+        None
+    )]
+    #[case::recorded_no_crd("Cannot find resource argoproj.io/v1alpha1/Rollout", None)]
+    #[case::recorded_rbac(
+        "ApiError: rollouts.argoproj.io \"web\" is forbidden: User \"system:serviceaccount:kubewarden:policy-server\" cannot get resource \"rollouts\" in API group \"argoproj.io\" in the namespace \"shop\": Forbidden (Status { status: Some(Failure), code: 403, message: \"rollouts.argoproj.io \\\"web\\\" is forbidden: User \\\"system:serviceaccount:kubewarden:policy-server\\\" cannot get resource \\\"rollouts\\\" in API group \\\"argoproj.io\\\" in the namespace \\\"shop\\\"\", metadata: Some(ListMeta { continue_: None, remaining_item_count: None, resource_version: None, self_link: None }), reason: \"Forbidden\", details: Some(StatusDetails { name: \"web\", group: \"argoproj.io\", kind: \"rollouts\", uid: \"\", causes: [], retry_after_seconds: 0 }) })\n\nCaused by:\n    rollouts.argoproj.io \"web\" is forbidden: User \"system:serviceaccount:kubewarden:policy-server\" cannot get resource \"rollouts\" in API group \"argoproj.io\" in the namespace \"shop\": Forbidden",
+        Some("grant the policy server's ServiceAccount `get` on Rollout, as `policy.yaml` does")
+    )]
+    #[case::recorded_no_object(
         "Cannot find argoproj.io/v1alpha1/Rollout named 'web' inside of namespace 'Some(\"shop\")'",
         None
     )]
-    #[case::no_crd("Cannot find resource argoproj.io/v1alpha1/Rollout\n\nStack backtrace:", None)]
-    #[case::no_group(
-        "error finding resource argoproj.io/v1alpha1 / Rollout: ApiError: x: NotFound (Status { code: 404 })",
+    #[case::no_crd_with_a_backtrace(
+        "Cannot find resource argoproj.io/v1alpha1/Rollout\n\nStack backtrace:",
         None
     )]
-    #[case::no_group_with_a_line_break(
-        "error finding resource argoproj.io/v1alpha1 / Rollout: ApiError: 404 page not found\n: Failed to parse error data (Status { status: Some(Failure), code: 404, message: \"404 page not found\\n\" })",
+    #[case::no_group(
+        "error finding resource argoproj.io/v1alpha1 / Rollout: ApiError: x: NotFound (Status { code: 404 })",
         None
     )]
     #[case::another_code_that_quotes_404(
