@@ -1,8 +1,10 @@
 //! The policy server's Wasm host, and the fixtures of the tests and benchmarks that need built modules.
 
+pub mod api_server;
 pub mod case;
 pub mod host;
 pub mod judge;
+pub mod policy_server;
 pub mod timing;
 
 pub use tidegate_harness::files::{entries_of, in_repository, read_document, read_documents};

@@ -13,7 +13,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use tempfile::TempDir;
 
-const PATIENCE: Duration = Duration::from_mins(3);
+/// An unoptimised policy server compiles the pack for minutes before it listens.
+const PATIENCE: Duration = Duration::from_mins(10);
 
 /// A folder that is the working directory and the home of every program, so that none reads the user's own.
 #[derive(Clone)]
@@ -121,6 +122,13 @@ impl Scratch {
 /// A server that ends with this value.
 pub struct Daemon(Child);
 
+impl Daemon {
+    /// The id of its process.
+    pub fn id(&self) -> u32 {
+        self.0.id()
+    }
+}
+
 impl Drop for Daemon {
     fn drop(&mut self) {
         _ = self.0.kill();
@@ -153,9 +161,10 @@ pub fn wait_until(mut holds: impl FnMut() -> bool) -> Result<()> {
     Ok(())
 }
 
-/// Whether a program is on PATH.
+/// Whether a program is on PATH. It is not run, since a server may start whatever its arguments are.
 pub fn is_installed(program: &str) -> bool {
-    Command::new(program).arg("--version").output().is_ok()
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|folder| folder.join(program).is_file())
 }
 
 /// A port that is free on loopback.

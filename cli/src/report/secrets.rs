@@ -21,9 +21,14 @@ pub(super) fn may_hold_a_secret(line: &str, found: &PlacedFinding) -> bool {
     // In flow style a line holds more than the field, perhaps even another object.
     let shares_the_line = line.contains(['{', '[', ',']) && (has_secrets || found.object.is_near_secrets);
     let lower_case = line.to_ascii_lowercase();
-    let is_in_a_sensitive_field =
-        found.finding.steps().any(|step| matches!(step, Step::Field(name) if SENSITIVE_FIELDS.contains(&name)));
-    is_at_a_secret || is_in_a_sensitive_field || shares_the_line || SENSITIVE_WORDS.iter().any(|word| lower_case.contains(word))
+    let is_in_a_sensitive_field = found
+        .finding
+        .steps()
+        .any(|step| matches!(step, Step::Field(name) if SENSITIVE_FIELDS.contains(&name)));
+    is_at_a_secret
+        || is_in_a_sensitive_field
+        || shares_the_line
+        || SENSITIVE_WORDS.iter().any(|word| lower_case.contains(word))
 }
 
 /// Whether a finding is at a field, within it or above it. The dotted path passes through lists.

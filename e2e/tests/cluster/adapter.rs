@@ -7,12 +7,13 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
 use tidegate_catalog::admission::{plural, text_at};
+use tidegate_e2e::api_server::Client;
 use tidegate_e2e::host::{Guest, Module};
+use tidegate_e2e::policy_server::module_name;
 use tidegate_e2e::session::{Backend, Read};
 use tiny_http::{Request, Response, Server, SslConfig};
 
 use crate::Stage;
-use crate::api_server::Client;
 
 /// Serves the modules that it pulls, until the test ends. Lookups go to the API server as `account`.
 pub(crate) fn serve(
@@ -23,8 +24,7 @@ pub(crate) fn serve(
 ) -> Result<()> {
     let mut routes = HashMap::new();
     for policy in policies {
-        let image = text_at(policy, "/spec/module").rsplit('/').next().unwrap_or_default();
-        let module = registry.pull(&Entry::named(image.split(':').next().unwrap_or_default())?, scratch)?;
+        let module = registry.pull(&Entry::named(module_name(policy))?, scratch)?;
         routes.insert(
             format!("/validate/{}", text_at(policy, "/metadata/name")),
             (module, json!(policy.pointer("/spec/settings"))),
@@ -32,7 +32,7 @@ pub(crate) fn serve(
     }
     let tls = SslConfig { certificate: scratch.read("tls.crt")?, private_key: scratch.read("tls.key")? };
     let server = Server::https(("127.0.0.1", port), tls).map_err(|error| anyhow!(error))?;
-    let cluster = Arc::new(account);
+    let cluster = Arc::new(Lookups(account));
     std::thread::spawn(move || {
         for mut request in server.incoming_requests() {
             let response = match answer(&mut request, &routes, cluster.clone()) {
@@ -48,7 +48,7 @@ pub(crate) fn serve(
 fn answer(
     http: &mut Request,
     routes: &HashMap<String, (Module, Value)>,
-    cluster: Arc<Client>,
+    cluster: Arc<Lookups>,
 ) -> Result<Value> {
     let (module, settings) =
         http.url().split('?').next().and_then(|path| routes.get(path)).context("no such policy")?;
@@ -59,10 +59,13 @@ fn answer(
     Ok(json!({"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "response": response}))
 }
 
-impl Client {
+/// Answers lookups from the API server, in the words of the policy server.
+struct Lookups(Client);
+
+impl Lookups {
     /// The reply, `None` for a 404, or the policy server's text for any other error.
     fn ask(&self, path: &str, body: Option<&Value>) -> Result<Option<Value>, String> {
-        match self.send(path, body).map_err(|error| format!("ServiceError: {error}"))? {
+        match self.0.send(path, body).map_err(|error| format!("ServiceError: {error}"))? {
             (200 | 201, reply) => serde_json::from_str(&reply).map_err(|error| error.to_string()),
             (404, _) => Ok(None),
             (code, reply) => Err(format!("ApiError: {} (Status {{ code: {code} }})", reply.trim())),
@@ -77,7 +80,7 @@ impl Client {
     }
 }
 
-impl Backend for Client {
+impl Backend for Lookups {
     fn get(&self, read: &Read) -> Result<Value, String> {
         self.read(read)?.ok_or_else(|| read.not_found())
     }

@@ -3,10 +3,11 @@
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use tidegate_catalog::admission::text_at;
+use tidegate_e2e::api_server::ApiServer;
 use tidegate_e2e::programs::Ran;
 use tidegate_e2e::{in_repository, read_documents};
 
-use crate::api_server::ApiServer;
+use crate::examples::UNJUDGED;
 use crate::{Check, Stage};
 
 const DRY_RUN: &str = "apply --dry-run=server --filename -";
@@ -43,10 +44,10 @@ pub(crate) fn prepare(api: &ApiServer) -> Result<()> {
             "---\n{{apiVersion: v1, kind: ConfigMap, metadata: {{name: {name}, namespace: knative-serving}}, data: {data}}}\n"
         )
     };
-    api.apply(&[faulty_control_plane, faulty_distribution, faulty_route, stored_policy].concat())?
-        .output()?;
+    let faulty = [faulty_control_plane, faulty_distribution, faulty_route, stored_policy];
+    api.kubectl(&format!("apply {UNJUDGED} --filename -"), &faulty.concat())?.output()?;
     api.kubectl(
-        "--namespace knative-serving create --filename -",
+        &format!("--namespace knative-serving create {UNJUDGED} --filename -"),
         &(config("config-network", "{}") + &config("config-domain", "{example.com: ''}")),
     )?
     .output()?;
@@ -153,7 +154,9 @@ fn gardener(Stage { api, .. }: &Stage) -> Result<()> {
 fn rollout(name: &str, stable: &str, routing: &str) -> String {
     format!(
         "---\n{{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {{name: {name}}}, \
-         spec: {{strategy: {{canary: {{stableService: {stable}, canaryService: canary, trafficRouting: {routing}}}}}}}}}\n"
+         spec: {{selector: {{matchLabels: {{app: {name}}}}}, \
+         template: {{metadata: {{labels: {{app: {name}}}}}, spec: {{containers: [{{name: app, image: 'app:1'}}]}}}}, \
+         strategy: {{canary: {{stableService: {stable}, canaryService: canary, trafficRouting: {routing}}}}}}}}}\n"
     )
 }
 

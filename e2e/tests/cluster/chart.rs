@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use tidegate_catalog::admission::text_at;
 use tidegate_catalog::{Entry, MatchRule};
-use tidegate_e2e::in_repository;
 use tidegate_e2e::programs::{Ran, feed};
+use tidegate_e2e::{in_repository, read_document};
 
 use crate::{Check, Stage, built};
 
@@ -54,6 +54,12 @@ pub(crate) fn helm(stage: &Stage, verb: &str, values: &str) -> Result<Ran> {
 pub(crate) fn rendered(stage: &Stage, values: &str, kind: &str) -> Result<Vec<Value>> {
     let objects: Vec<Value> = tidegate_yaml::from_stream(&helm(stage, "template", values)?.output()?)?;
     Ok(objects.into_iter().filter(|object| text_at(object, "/kind") == kind).collect())
+}
+
+/// The newest edition of the pack.
+pub(crate) fn edition() -> Result<Value> {
+    let catalog: Value = read_document(&in_repository("charts/tidegate/catalog.yaml"))?;
+    catalog.get("edition").cloned().context("the chart names no edition")
 }
 
 fn policy_files(stage: &Stage) -> Result<()> {

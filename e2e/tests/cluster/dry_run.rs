@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
 use tidegate_catalog::admission::{plural, text_at};
+use tidegate_e2e::api_server::Client;
 use tidegate_e2e::case::{Case, cases_of};
 use tidegate_e2e::host::Module;
 use tidegate_e2e::in_repository;
 use tidegate_e2e::judge::judge;
 
-use crate::api_server::Client;
 use crate::{Check, Stage, resources};
 
 const POLICY: &str = "resource-distribution";

@@ -2,12 +2,14 @@
 
 mod adapter;
 mod admission;
-mod api_server;
 mod chart;
 mod chart_safety;
 mod doctor;
 mod dry_run;
+mod examples;
+mod kubewarden;
 mod kwctl;
+mod lookups;
 mod registry;
 mod resources;
 mod webhooks;
@@ -16,10 +18,10 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::{Arguments, Conclusion, Trial};
 
-use api_server::ApiServer;
 use registry::Registry;
+use tidegate_e2e::api_server::ApiServer;
 use tidegate_e2e::programs::{Scratch, is_installed};
 
 /// A named test of something that is already running.
@@ -42,8 +44,19 @@ fn trials<T: Send + Sync + 'static>(suite: &str, checks: &[Check<T>], subject: &
     checks.iter().map(trial).collect()
 }
 
+/// The checks of a suite whose programs are missing, which are reported as ignored.
+fn not_run<T>(suite: &str, checks: &[Check<T>]) -> Vec<Trial> {
+    let trial = |&(name, _): &Check<T>| {
+        Trial::test(format!("{suite}: {name}"), || Err("its programs are not on PATH".into()))
+    };
+    checks.iter().map(|check| trial(check).with_ignored_flag(true)).collect()
+}
+
 fn main() -> Result<ExitCode> {
     let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
+    if kubewarden::is_isolated() {
+        return kubewarden::run(&arguments);
+    }
     let scratch = Scratch::new()?;
     let stage =
         Arc::new(Stage { api: ApiServer::start(&scratch)?, registry: Registry::start(&scratch)?, scratch });
@@ -57,15 +70,25 @@ fn main() -> Result<ExitCode> {
     before_webhooks.extend(
         trials("kwctl", kwctl::CHECKS, &stage).into_iter().map(|trial| trial.with_ignored_flag(!has_kwctl)),
     );
+    before_webhooks.extend(if is_installed("policy-server") {
+        trials("lookups", lookups::CHECKS, &stage)
+    } else {
+        not_run("lookups", lookups::CHECKS)
+    });
     let first = libtest_mimic::run(&arguments, before_webhooks);
 
-    admission::prepare(&stage.api)?;
     let server = webhooks::enforce(&stage)?;
-    let second = libtest_mimic::run(&arguments, trials("admission", admission::CHECKS, &stage));
+    let second = libtest_mimic::run(&arguments, trials("examples", examples::CHECKS, &stage));
+    admission::prepare(&stage.api)?;
+    let third = libtest_mimic::run(&arguments, trials("admission", admission::CHECKS, &stage));
+    let description = server.description.clone();
+    drop((server, stage));
 
-    println!("The webhook server was {}.", server.description);
+    let kubewarden_passed = kubewarden::run_isolated(&arguments)?;
+    println!("The webhook server was {description}.");
     println!("kwctl {}.", if has_kwctl { "is on PATH" } else { "is not on PATH, so its suite did not run" });
-    Ok(if first.has_failed() || second.has_failed() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    let passed = kubewarden_passed && ![first, second, third].iter().any(Conclusion::has_failed);
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 /// One of the workspace's own programs, which `make e2e` builds beside this test.

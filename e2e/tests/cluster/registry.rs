@@ -14,6 +14,8 @@ use wasmtime_provider::wasmtime::Config;
 use crate::{Check, Stage, built};
 
 pub(crate) struct Registry {
+    /// Its address and port.
+    pub(crate) host: String,
     /// What goes before a policy's name.
     pub(crate) prefix: String,
     /// `prefix/name:tag@digest` of each policy.
@@ -22,8 +24,15 @@ pub(crate) struct Registry {
 }
 
 impl Registry {
-    /// Also leaves the key pair `cosign.*`, and a `sources.yml` that lets Kubewarden pull without TLS.
     pub(crate) fn start(scratch: &Scratch) -> Result<Self> {
+        let empty = Self::empty(scratch)?;
+        let push =
+            format!("{} push --registry {} --key cosign.key --plain-http", built("xtask")?, empty.prefix);
+        Ok(Self { pushed: scratch.run(&push)?.lines().map(str::to_owned).collect(), ..empty })
+    }
+
+    /// Also leaves the key pair `cosign.*`, and a `sources.yml` that lets Kubewarden pull without TLS.
+    pub(crate) fn empty(scratch: &Scratch) -> Result<Self> {
         let port = free_port()?;
         let host = format!("127.0.0.1:{port}");
         let storage = json!({"filesystem": {"rootdirectory": scratch.path("registry")}});
@@ -35,10 +44,7 @@ impl Registry {
         let server = scratch
             .start(&mut scratch.command("docker-registry serve registry.yml"), || is_listening(port))?;
         scratch.run("cosign generate-key-pair")?;
-        let prefix = format!("{host}/tidegate");
-        let pushed = scratch
-            .run(&format!("{} push --registry {prefix} --key cosign.key --plain-http", built("xtask")?))?;
-        Ok(Self { prefix, pushed: pushed.lines().map(str::to_owned).collect(), _server: server })
+        Ok(Self { prefix: format!("{host}/tidegate"), host, pushed: Vec::new(), _server: server })
     }
 
     /// A policy's reference, with its tag and digest.
