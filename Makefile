@@ -61,7 +61,7 @@ push: dist ## Push the modules [REGISTRY=host/path KEY=cosign.key PLAIN_HTTP=1]
 bench: dist ## Run the benchmarks
 	@$(FOR_WASM) $(XTASK) baseline
 	cargo build --release --locked --package tidegate --target-dir target
-	cargo bench $(CARGO_FLAGS) --profile dev --no-fail-fast --bench '*'
+	TIDEGATE_CRDS='$(abspath $(CRDS))' cargo bench $(CARGO_FLAGS) --profile dev --no-fail-fast --bench '*'
 
 oracles: tools dist ## Compare with upstream's Go code
 	scripts/compare-with-upstream $(BIN)/tidegate-e2e
