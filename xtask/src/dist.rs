@@ -37,6 +37,8 @@ fn build_module(name: &str, metadata: &Value, folder: &str) -> Result<()> {
         .args(["rustc", "--quiet", "--locked", "--crate-type", "cdylib"])
         .args(["--package", &package, "--target", TARGET, "--profile", PROFILE, "--target-dir"])
         .arg(&target_dir)
+        // Linking for size takes up to 50 KiB off a module, for 1% more instructions.
+        .args(["--", "--codegen", "opt-level=s"])
         .current_dir(in_repository("."))
         .status()
         .context("cannot run cargo")?;

@@ -11,6 +11,7 @@ use kubewarden_policy_sdk::host_capabilities::kubernetes::{
 };
 use serde::Serialize;
 use tidegate_rules::cluster::{Access, Listing, Resource, Unanswered};
+use tidegate_rules::collect::InsertAll;
 use tidegate_rules::{Cluster, Document, Json};
 use typed_arena::Arena;
 
@@ -113,5 +114,5 @@ impl Cluster for HostCluster<'_, '_> {
 }
 
 fn field_masks(resource: &Resource) -> BTreeSet<String> {
-    resource.fields.iter().copied().map(str::to_owned).collect()
+    resource.fields.iter().copied().map(str::to_owned).insert_all()
 }

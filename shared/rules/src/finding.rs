@@ -79,7 +79,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// The steps of [`Self::path`], for finding the field again.
+    /// The steps of [`Self::path`], for finding the field again. A module has none.
     pub fn steps(&self) -> impl Iterator<Item = Step<'_>> {
         self.steps.iter().map(OwnedStep::borrowed)
     }
@@ -185,20 +185,14 @@ impl Findings {
         self.kept.iter().filter(|finding| finding.severity == Severity::Error).count()
     }
 
+    #[cold]
     fn add(&mut self, head: &Head, message: &dyn Display, help: &dyn Display) {
         let &Head { rule, at, problem, severity: Some(severity), code } = head else { return };
         if self.count(rule, severity, code) {
             let (path, message, help) = (clipped(at), clipped(message), clipped(help));
-            self.kept.push(Finding {
-                rule,
-                severity,
-                problem,
-                path,
-                message,
-                help,
-                code,
-                steps: at.owned_steps(),
-            });
+            // Only the command line looks for the field again.
+            let steps = if cfg!(target_family = "wasm") { Vec::new() } else { at.owned_steps() };
+            self.kept.push(Finding { rule, severity, problem, path, message, help, code, steps });
         }
     }
 

@@ -5,6 +5,8 @@
 //! another. What they share is in [`kube`] (Kubernetes' own formats) and [`go`] (Go's).
 
 pub mod cluster;
+#[doc(hidden)]
+pub mod collect;
 mod deletion;
 pub mod finding;
 pub mod go;

@@ -95,7 +95,7 @@ impl<'a> Request<'a> {
 
     /// As [`Self::is_for`], in any version of a known kind.
     pub(crate) fn is_about(&self, kind: &KnownKind) -> bool {
-        self.is_for(kind.group(), kind.name)
+        self.kind.kind == kind.name && self.is_for(kind.group(), kind.name)
     }
 
     /// The object of a CREATE or an UPDATE. Other operations have none, and a missing one is reported.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::collect::InsertAll;
 use crate::{Finding, Findings, Json, Severity};
 
 /// Faults beyond this many in one object stay errors, which bounds the memory of a request.
@@ -39,7 +40,7 @@ impl Same {
             check(stored, &mut in_stored);
         }
         let errors = in_stored.kept().iter().filter(|finding| finding.severity == Severity::Error);
-        let known: BTreeSet<_> = errors.map(|finding| self.key(finding)).collect();
+        let known: BTreeSet<_> = errors.map(|finding| self.key(finding)).insert_all();
         findings.append_softening(in_new, |finding| known.contains(&self.key(finding)));
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::model::controlling_rollout;
 use crate::cluster::Resource;
+use crate::collect::InsertAll;
 use crate::deletion::Exempt;
 use crate::kube::ObjectMeta;
 use crate::settings::DENY_OR_WARN;
@@ -104,5 +105,5 @@ fn only_scales_pauses_or_restarts(spec: Json, stored_spec: Json) -> bool {
 
 fn lasting_fields(spec: Json<'_>) -> BTreeMap<&str, Json<'_>> {
     let is_passing = |name| matches!(name, "paused" | "restartAt" | "replicas");
-    spec.members().filter(|(name, value)| !is_passing(name) && value.is_present()).collect()
+    spec.members().filter(|(name, value)| !is_passing(name) && value.is_present()).insert_all()
 }

@@ -3,6 +3,9 @@
 //! Unlike `serde_json`, it goes on after a value of the wrong type, so that every one is reported,
 //! and it never quotes a value. As in Go, `null` and a value of the wrong type read as the zero value.
 //! Give each struct `#[serde(default)]`.
+//!
+//! What does not depend on the type is `#[inline(never)]`. Otherwise every field of every struct gets a
+//! copy of it, and the modules with the Pod rules outgrow their size limit.
 
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
@@ -11,8 +14,8 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
 
-use super::document::Token;
 use super::misfit::Misfit;
+use super::token::Token;
 use super::{Json, Type, take_member, take_value};
 use crate::rule::WRONG_TYPE;
 use crate::{Findings, Path, Rule};
@@ -31,6 +34,10 @@ impl<T> Part<T> {
     /// Returns `None` if it holds a wrong type, which [`Json::decode`] has reported.
     pub(crate) fn readable(&self) -> Option<&T> {
         self.0.as_ref()
+    }
+
+    pub(crate) fn readable_mut(&mut self) -> Option<&mut T> {
+        self.0.as_mut()
     }
 
     /// As [`Self::readable`], by value.
@@ -121,6 +128,7 @@ struct Run<'r> {
 }
 
 impl<'a> Decoder<'a, '_> {
+    #[cold]
     fn refuse(self, misfit: Misfit) {
         self.run.is_sound.set(false);
         (self.run.report)(self.at, misfit);
@@ -134,10 +142,42 @@ impl<'a> Decoder<'a, '_> {
         read.unwrap_or_default()
     }
 
-    fn int32(self) -> Option<i32> {
-        self.value.int()?.try_into().ok()
+    #[inline(never)]
+    fn bool(self) -> bool {
+        self.or_zero(self.value.bool(), Type::Bool.described())
     }
 
+    #[inline(never)]
+    fn int32(self, expected: &str) -> i32 {
+        self.or_zero(self.value.int().and_then(|number| number.try_into().ok()), expected)
+    }
+
+    #[inline(never)]
+    fn int64(self) -> i64 {
+        self.or_zero(self.value.int(), Misfit::INT64)
+    }
+
+    #[inline(never)]
+    fn text(self, expected: &str) -> &'a str {
+        self.or_zero(self.value.as_text(), expected)
+    }
+
+    #[inline(never)]
+    fn owned_text(self) -> String {
+        self.text(Type::Text.described()).to_owned()
+    }
+
+    /// A quantity may be written as a number.
+    #[inline(never)]
+    fn quantity(self) -> String {
+        match self.value.type_of() {
+            Type::Null => "0".to_owned(),
+            Type::Number => serde_json::to_string(&self.value).unwrap_or_default(),
+            _ => self.text("a number or a string").to_owned(),
+        }
+    }
+
+    #[inline(never)]
     fn contents(self, of: Type) -> &'a [Token<'a>] {
         self.or_zero((self.value.type_of() == of).then(|| self.value.contents(of)), of.described())
     }
@@ -148,47 +188,37 @@ impl<'a> Decoder<'a, '_> {
         let decoded = visitor.visit_newtype_struct(self).inspect_err(|_| self.refuse(Misfit::RepeatedKey));
         if self.run.is_sound.replace(outside_is_sound) { decoded } else { Err(Unreadable) }
     }
-
-    fn quantity<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        match self.value.0.first() {
-            Some(Token::Int(number)) => visitor.visit_i64(*number),
-            Some(Token::BigInt(number)) => visitor.visit_u64(*number),
-            Some(Token::Float(number)) => visitor.visit_f64(*number),
-            None | Some(Token::Null) => visitor.visit_i64(0),
-            _ => visitor.visit_borrowed_str(self.or_zero(self.value.as_text(), "a number or a string")),
-        }
-    }
 }
 
-impl<'a> Deserializer<'a> for Decoder<'a, '_> {
+impl<'a: 'r, 'r> Deserializer<'a> for Decoder<'a, 'r> {
     type Error = Unreadable;
 
     /// The one type of Kubernetes that does not say what it expects is `IntOrString`.
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
         match self.value.as_text() {
             Some(text) => visitor.visit_borrowed_str(text),
-            None => visitor.visit_i32(self.or_zero(self.int32(), Misfit::INT_OR_TEXT)),
+            None => visitor.visit_i32(self.int32(Misfit::INT_OR_TEXT)),
         }
     }
 
     fn deserialize_bool<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        visitor.visit_bool(self.or_zero(self.value.bool(), Type::Bool.described()))
+        visitor.visit_bool(self.bool())
     }
 
     fn deserialize_i32<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        visitor.visit_i32(self.or_zero(self.int32(), Misfit::INT32))
+        visitor.visit_i32(self.int32(Misfit::INT32))
     }
 
     fn deserialize_i64<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        visitor.visit_i64(self.or_zero(self.value.int(), Misfit::INT64))
+        visitor.visit_i64(self.int64())
     }
 
     fn deserialize_str<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        visitor.visit_borrowed_str(self.or_zero(self.value.as_text(), Type::Text.described()))
+        visitor.visit_borrowed_str(self.text(Type::Text.described()))
     }
 
     fn deserialize_string<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        self.deserialize_str(visitor)
+        visitor.visit_string(self.owned_text())
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
@@ -198,13 +228,13 @@ impl<'a> Deserializer<'a> for Decoder<'a, '_> {
     fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &'static str, visitor: V) -> Decoded<V::Value> {
         match name {
             "Part" => self.part(visitor),
-            "Quantity" => self.quantity(visitor),
+            "Quantity" => visitor.visit_string(self.quantity()),
             _ => visitor.visit_newtype_struct(self),
         }
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
-        visitor.visit_seq(Items { list: self, rest: self.contents(Type::List), index: 0 })
+        visitor.visit_seq(Items::of(self))
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Decoded<V::Value> {
@@ -228,58 +258,80 @@ impl<'a> Deserializer<'a> for Decoder<'a, '_> {
 struct Items<'a, 'r> {
     list: Decoder<'a, 'r>,
     rest: &'a [Token<'a>],
-    index: usize,
+    taken: usize,
+    /// The place of the item that was taken last.
+    at: Path<'r>,
+}
+
+impl<'a, 'r> Items<'a, 'r> {
+    fn of(list: Decoder<'a, 'r>) -> Self {
+        Self { list, rest: list.contents(Type::List), taken: 0, at: Path::ROOT }
+    }
+
+    /// The next item, if there is room for this many bytes of it.
+    #[inline(never)]
+    fn take(&mut self, bytes: usize) -> Option<Decoder<'a, '_>> {
+        let value = take_value(&mut self.rest)?;
+        let words_left = &self.list.run.words_left;
+        let Some(words) = words_left.get().checked_sub(bytes.div_ceil(size_of::<usize>())) else {
+            self.list.refuse(Misfit::TooLong);
+            return None;
+        };
+        words_left.set(words);
+        self.at = self.list.at.index(self.taken);
+        self.taken += 1;
+        Some(Decoder { value, at: &self.at, run: self.list.run })
+    }
 }
 
 impl<'a> SeqAccess<'a> for Items<'a, '_> {
     type Error = Unreadable;
 
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
-        let Some(value) = take_value(&mut self.rest) else { return Ok(None) };
-        let words = size_of::<S::Value>().div_ceil(size_of::<usize>());
-        let Some(words_left) = self.list.run.words_left.get().checked_sub(words) else {
-            self.list.refuse(Misfit::TooLong);
-            return Ok(None);
-        };
-        self.list.run.words_left.set(words_left);
-        let at = &self.list.at.index(self.index);
-        self.index += 1;
-        seed.deserialize(Decoder { value, at, ..self.list }).map(Some)
+        self.take(size_of::<S::Value>()).map(|item| seed.deserialize(item)).transpose()
     }
 
     /// Without it, a list of one large struct would take room for four.
+    #[inline(never)]
     fn size_hint(&self) -> Option<usize> {
-        Some(self.list.value.items().count() - self.index)
+        Some(self.list.value.items().count() - self.taken)
     }
 }
 
 struct Members<'a, 'r> {
     object: Decoder<'a, 'r>,
     rest: &'a [Token<'a>],
-    current: (&'a str, Json<'a>),
     /// A map's keys are the user's, and a path shows them in brackets.
     is_map: bool,
+    /// The value of the key that was taken last, and its place.
+    value: Json<'a>,
+    at: Path<'r>,
 }
 
-impl<'a, 'r> Members<'a, 'r> {
+impl<'a: 'r, 'r> Members<'a, 'r> {
     fn of(object: Decoder<'a, 'r>, is_map: bool) -> Self {
-        Self { object, rest: object.contents(Type::Object), current: ("", Json::ABSENT), is_map }
+        Self { object, rest: object.contents(Type::Object), is_map, value: Json::ABSENT, at: Path::ROOT }
+    }
+
+    #[inline(never)]
+    fn take_key(&mut self) -> Option<&'a str> {
+        let (key, value) = take_member(&mut self.rest)?;
+        self.value = value;
+        self.at = if self.is_map { self.object.at.key(key) } else { self.object.at.field(key) };
+        Some(key)
     }
 }
 
-impl<'a> MapAccess<'a> for Members<'a, '_> {
+impl<'a: 'r, 'r> MapAccess<'a> for Members<'a, 'r> {
     type Error = Unreadable;
 
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
-        let Some((key, value)) = take_member(&mut self.rest) else { return Ok(None) };
-        self.current = (key, value);
-        seed.deserialize(BorrowedStrDeserializer::new(key)).map(Some)
+        self.take_key().map(|key| seed.deserialize(BorrowedStrDeserializer::new(key))).transpose()
     }
 
+    #[inline(never)]
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Decoded<S::Value> {
-        let (key, value) = self.current;
-        let at = &if self.is_map { self.object.at.key(key) } else { self.object.at.field(key) };
-        seed.deserialize(Decoder { value, at, ..self.object })
+        seed.deserialize(Decoder { value: self.value, at: &self.at, run: self.object.run })
     }
 }
 

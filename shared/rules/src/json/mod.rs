@@ -1,6 +1,6 @@
 //! A borrowed view of JSON, for reading objects whose every field may be absent or of the wrong type.
 //!
-//! `serde_json::Value` allocates for every key. Here `serde_json` fills one flat list of tokens, and
+//! `serde_json::Value` allocates for every key. Here the text becomes one flat list of tokens, and
 //! a [`Json`] is a slice of it. Rules decode the parts that they need into derived structs.
 //!
 //! ```
@@ -17,16 +17,20 @@ mod decode;
 mod document;
 mod misfit;
 mod patch;
+mod scan;
+mod token;
 
 use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
+use crate::collect::InsertAll;
 pub(crate) use decode::{AnyObject, Part};
-use document::Token;
-pub use document::{Document, SyntaxError};
+pub use document::Document;
 pub(crate) use misfit::Misfit;
 pub use patch::{Edited, Patch};
+pub use scan::SyntaxError;
+use token::Token;
 
 #[allow(deprecated, reason = "it was released here")]
 pub use crate::deprecated::shape::Shape;
@@ -120,12 +124,17 @@ impl<'a> Json<'a> {
 
     /// The member of this name. It scans the object, so index a large map before a loop.
     pub fn get(self, name: &str) -> Self {
-        self.members().find(|(key, _)| *key == name).map_or(Self::ABSENT, |(_, value)| value)
+        self.member(name.as_bytes())
     }
 
     /// The value below a run of field names joined by dots.
     pub fn at(self, dotted: &str) -> Self {
-        dotted.split('.').fold(self, Self::get)
+        // On bytes, because `str::split` takes several times the instructions in Wasm.
+        dotted.as_bytes().split(|byte| *byte == b'.').fold(self, Self::member)
+    }
+
+    fn member(self, name: &[u8]) -> Self {
+        self.members().find(|(key, _)| key.as_bytes() == name).map_or(Self::ABSENT, |(_, value)| value)
     }
 
     /// The string, if the value is one.
@@ -178,7 +187,7 @@ impl<'a> Json<'a> {
 
     /// The members of a map of strings, for many lookups by key.
     pub fn text_map(self) -> BTreeMap<&'a str, &'a str> {
-        self.members().map(|(key, value)| (key, value.text())).collect()
+        self.members().map(|(key, value)| (key, value.text())).insert_all()
     }
 
     fn contents(self, of: Type) -> &'a [Token<'a>] {

@@ -47,7 +47,7 @@ pub fn is_label_value(text: &str) -> bool {
     let bytes = text.as_bytes();
     bytes.len() <= MAX_LABEL_BYTES
         && [bytes.first(), bytes.last()].into_iter().flatten().all(u8::is_ascii_alphanumeric)
-        && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte))
+        && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'.'))
 }
 
 /// A label's key: a name, optionally after a subdomain and `/`.

@@ -52,6 +52,11 @@ impl RuleSet {
     }
 }
 
+/// A module never shows a summary, and they would take up to 6 KiB of it.
+pub(crate) const fn outside_modules(summary: &str) -> &str {
+    if cfg!(target_family = "wasm") { "" } else { summary }
+}
+
 /// The rules that a policy can report.
 pub trait Rulebook {
     /// One entry for each file that holds some of them.
@@ -67,7 +72,7 @@ macro_rules! rules {
         $(
             #[doc = $summary]
             $(#[doc = $line])+
-            $visibility const $name: $crate::Rule = $crate::Rule { id: $id, summary: $summary.trim_ascii() };
+            $visibility const $name: $crate::Rule = $crate::Rule { id: $id, summary: $crate::rule::outside_modules($summary.trim_ascii()) };
         )+
         pub(crate) const RULES: $crate::RuleSet =
             $crate::RuleSet { rules: &[$($name),+], comments: &[$(concat!($($line, "\n"),+)),+] };

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::argo::model::{Canary, ROUTING, STEPS, TrafficRouting};
+use crate::collect::InsertAll;
 use crate::rule::rules;
 use crate::{Findings, Path};
 
@@ -31,7 +32,7 @@ rules! {
 
 pub(super) fn check(canary: &Canary, has_routing: bool, findings: &mut Findings) {
     let routing = &canary.traffic_routing;
-    let managed_routes = routing.route_names().collect();
+    let managed_routes = routing.route_names().insert_all();
     let mut has_route_step = false;
     for (index, step) in canary.readable_steps() {
         let step_at = STEPS.index(index);

@@ -4,6 +4,7 @@ use super::manifest::{BLUE_GREEN, PodMetadata, Spec};
 use super::pods::Pods;
 use crate::argo::model::CANARY;
 use crate::argo::review::Context;
+use crate::collect::InsertAll;
 use crate::json::Part;
 use crate::kube::labels;
 use crate::rule::rules;
@@ -32,7 +33,7 @@ pub(super) fn check(spec: &Spec, pods: &Pods, context: &mut Context) {
     let (selected, on_other_value) = match spec.selector.readable() {
         Some(Some(selector)) => {
             let pairs = selector.match_labels.iter().flatten();
-            (pairs.map(|(key, value)| (key.as_str(), value.as_str())).collect(), Severity::Error)
+            (pairs.map(|(key, value)| (key.as_str(), value.as_str())).insert_all(), Severity::Error)
         }
         _ => (pods.workload_selector.get("matchLabels").text_map(), context.on_mismatch),
     };

@@ -77,11 +77,12 @@ impl Policy for RolloutSpec {
 }
 
 fn check_rollout(rollout: Json, stored: Option<Json>, context: &mut Context) {
-    let Some(spec) = rollout.get("spec").decode::<Spec>(&SPEC, context.findings) else { return };
+    let written = rollout.get("spec");
+    let Some(spec) = written.decode::<Spec>(&SPEC, context.findings) else { return };
     let name = ObjectMeta::of(rollout).name();
 
     counts::check(&spec, context.findings);
-    let pods = workload::check(&spec, rollout.at("spec.template"), context);
+    let pods = workload::check(&spec, written.get("template"), context);
     selector::check(&spec, &pods, context);
     selector::check_unchanged(&spec, stored, context.findings);
     strategy::check(&spec, context.findings);
@@ -89,7 +90,7 @@ fn check_rollout(rollout: Json, stored: Option<Json>, context: &mut Context) {
         blue_green::check(strategy, &spec, context.findings);
     }
     if let Some(strategy) = spec.canary() {
-        canary::check(strategy, rollout.at("spec.strategy.canary"), context.findings);
+        canary::check(strategy, written.at("strategy.canary"), context.findings);
         steps::check(strategy, context.findings);
         experiment_step::check(strategy, name, &pods, context.findings);
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::apimachinery::pkg::api::resource::Quantity;
 
 use super::zero::is_zero;
+use crate::collect::InsertAll;
 use crate::json::Type;
 use crate::kube::quantity::Amount;
 use crate::{Json, Path};
@@ -50,7 +51,7 @@ fn in_value(field: &str, values: [Json; 2], at: &Path) -> Option<String> {
 
 fn in_members([new, old]: [Json; 2], at: &Path) -> Option<String> {
     let mut fields: BTreeMap<_, _> =
-        new.members().map(|(field, value)| (field, [value, Json::ABSENT])).collect();
+        new.members().map(|(field, value)| (field, [value, Json::ABSENT])).insert_all();
     for (field, value) in old.members() {
         let [_, old] = fields.entry(field).or_default();
         *old = value;
@@ -59,7 +60,7 @@ fn in_members([new, old]: [Json; 2], at: &Path) -> Option<String> {
 }
 
 fn amounts(resources: Json<'_>) -> BTreeMap<&str, Option<Amount>> {
-    resources.members().map(|(name, quantity)| (name, amount(quantity))).collect()
+    resources.members().map(|(name, quantity)| (name, amount(quantity))).insert_all()
 }
 
 fn amount(quantity: Json) -> Option<Amount> {

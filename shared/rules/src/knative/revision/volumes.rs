@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use k8s_openapi::api::core::v1::VolumeMount;
 
+use crate::collect::InsertAll;
 use crate::kube::pod::{Container, Pod, Volume};
 use crate::rule::rules;
 use crate::{Findings, Path};
@@ -99,8 +100,9 @@ pub(super) fn check(pod: &Pod, at: &Path, findings: &mut Findings) {
 /// Returns `None` if some mounts cannot be read; a finding already says so.
 fn mounted_volumes<'p>(pod: &'p Pod) -> Option<BTreeSet<&'p str>> {
     let are_readable = pod.has_all_containers && !pod.all_containers().any(Container::has_unreadable_mounts);
-    are_readable
-        .then(|| pod.all_containers().flat_map(Container::mounts).map(|mount| mount.name.as_str()).collect())
+    are_readable.then(|| {
+        pod.all_containers().flat_map(Container::mounts).map(|mount| mount.name.as_str()).insert_all()
+    })
 }
 
 pub(super) fn check_mounts(

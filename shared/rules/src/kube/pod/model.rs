@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use k8s_openapi::api::core::v1::{self as core, Probe};
 use serde::Deserialize;
 
+use crate::collect::InsertAll;
 use crate::json::{AnyObject, Part};
 use crate::{Findings, Json, Path};
 
@@ -25,7 +26,7 @@ pub(crate) struct Pod<'a> {
 pub(crate) struct Container<'a> {
     pub(crate) json: Json<'a>,
     /// A field that holds a wrong type is unset here.
-    pub(crate) spec: core::Container,
+    pub(crate) spec: Box<core::Container>,
     pub(crate) index: usize,
     pub(crate) is_init: bool,
 }
@@ -141,20 +142,22 @@ impl<'a> Pod<'a> {
 
     /// Returns `None` if some volume cannot be read; a finding already says so.
     pub(crate) fn volumes_by_name(&self) -> Option<BTreeMap<&'a str, &Volume<'a>>> {
-        self.has_all_volumes.then(|| self.volumes.iter().map(|volume| (volume.spec.name, volume)).collect())
+        self.has_all_volumes
+            .then(|| self.volumes.iter().map(|volume| (volume.spec.name, volume)).insert_all())
     }
 }
 
 impl<'a> Container<'a> {
     fn list_of(specs: Part<Vec<Part<core::Container>>>, list: Json<'a>, is_init: bool) -> Vec<Self> {
-        let entries = specs.into_readable().into_iter().flatten().zip(list.items()).enumerate();
-        let container = |(index, (spec, json)): (usize, (Part<_>, _))| Self {
+        // A container takes a kilobyte, and moving it through iterators costs 4% of a request.
+        let mut specs = specs.into_readable().unwrap_or_default();
+        let container = |(index, (spec, json)): (usize, (&mut Part<core::Container>, _))| Self {
             json,
-            spec: spec.into_readable().unwrap_or_else(|| readable_fields(json)),
+            spec: Box::new(spec.readable_mut().map_or_else(|| readable_fields(json), std::mem::take)),
             index,
             is_init,
         };
-        entries.map(container).collect()
+        specs.iter_mut().zip(list.items()).enumerate().map(container).collect()
     }
 
     /// The field of the Pod that lists it.
