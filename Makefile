@@ -77,7 +77,7 @@ lint: ## Check formatting and lints
 	$(FOR_WASM) cargo clippy --locked \
 		--target wasm32-wasip1 $(patsubst policies/%,--package tidegate-%,$(wildcard policies/*)) -- --deny warnings
 	cargo clippy --locked --manifest-path fuzz/Cargo.toml --all-targets -- --deny warnings
-	shellcheck .ci/run scripts/*
+	shellcheck .ci/run scripts/* cli/tests/command/doctor/fakes/*
 	actionlint
 	helm lint --quiet charts/tidegate
 
