@@ -40,10 +40,10 @@ pub(crate) struct CheckArgs {
     /// Also fail on a warning, and on a folder that cannot be rendered
     #[arg(long)]
     pub(crate) strict: bool,
-    /// Show every warning and notice, without folding
+    /// Show every warning and notice, and what judged each object
     #[arg(short, long)]
     pub(crate) verbose: bool,
-    /// Leave out the objects that are the same in --base
+    /// Fail only on what is new since --base
     #[arg(long, requires = "base")]
     pub(crate) changed_only: bool,
     /// A YAML list of waivers, each with a rule, kind, name and reason
@@ -123,10 +123,16 @@ pub(crate) enum PatchForm {
 /// What `check` and `mutate` share.
 #[derive(Args)]
 pub(crate) struct RunArgs {
-    /// Files, folders, or - for standard input
-    #[arg(value_name = "PATH", default_value = ".")]
+    /// Files, folders, or - for standard input [default: those in .tidegate.yaml, or else .]
+    #[arg(value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
-    /// A Git revision or a folder that holds the old objects
+    /// The file of settings, if it is not .tidegate.yaml at the top of the repository
+    #[arg(long, value_name = "FILE")]
+    pub(crate) config: Option<PathBuf>,
+    /// Do not read .tidegate.yaml
+    #[arg(long, conflicts_with = "config")]
+    pub(crate) no_config: bool,
+    /// Where the old objects are: a folder, or the merge base with a Git revision
     #[arg(long, value_name = "REF_OR_FOLDER")]
     pub(crate) base: Option<String>,
     /// Manifests that answer lookups but are not checked
@@ -150,7 +156,7 @@ pub(crate) struct RunArgs {
     pub(crate) rendering: Rendering,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct Reading {
     /// The namespace of objects that name none
@@ -198,7 +204,7 @@ fn tag(text: &str) -> Result<String, &'static str> {
 }
 
 /// Paths are matched without the `./` that a shell's completion puts in front.
-fn glob(text: &str) -> Result<Glob, globset::Error> {
+pub(crate) fn glob(text: &str) -> Result<Glob, globset::Error> {
     Glob::new(text.trim_start_matches("./"))
 }
 

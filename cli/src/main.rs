@@ -10,12 +10,13 @@
 //! | `findings` | Places each finding in its file, and decides whether it counts |
 //! | `report` | Sums the run up as an exit code, and writes it in each format |
 //!
-//! `args` and `common` lie below all of them, and `commands` joins them. `doctor` stands apart: it alone
+//! `args`, `common` and `config` lie below all of them, and `commands` joins them. `doctor` stands apart: it alone
 //! reads a live cluster.
 
 mod args;
 mod commands;
 mod common;
+mod config;
 mod doctor;
 mod findings;
 mod judgement;

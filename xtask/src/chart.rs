@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
-use tidegate_rules::settings::{Declaration, Form};
 
+use crate::json_schema::{closed, of_type, settings_of};
 use crate::manifest::{audit_grants, is_audited, only_namespace, report_annotations};
 use crate::metadata::{Release, VERSION};
 use crate::yaml::yaml;
@@ -66,16 +66,8 @@ fn catalog_entry(policy: &Entry) -> Value {
     })
 }
 
-/// An object that has no other keys, so that a misspelt value stops the install. One invalid
-/// setting would otherwise keep the whole policy server from starting.
-fn closed<'k>(properties: impl IntoIterator<Item = (&'k str, Value)>) -> Value {
-    json!({"type": "object", "additionalProperties": false, "properties": properties.into_iter().collect::<Value>()})
-}
-
-fn of_type(name: &str) -> Value {
-    json!({"type": name})
-}
-
+/// It refuses unknown keys, so that a misspelt value stops the install. One invalid setting would
+/// otherwise keep the whole policy server from starting.
 fn schema(policies: &[Entry]) -> Value {
     let seconds = || json!({"type": "integer", "minimum": 2, "maximum": 30});
     let labels = || json!({"type": "object", "additionalProperties": of_type("string")});
@@ -103,10 +95,7 @@ fn schema(policies: &[Entry]) -> Value {
             ("timeoutSeconds", seconds()),
             ("timeoutEvalSeconds", seconds()),
             ("objectSelector", selector()),
-            (
-                "settings",
-                closed(policy.settings.iter().map(|setting| (setting.name, setting_schema(setting)))),
-            ),
+            ("settings", settings_of(policy)),
         ];
         (policy.name, closed(own.into_iter().chain(common())))
     };
@@ -150,17 +139,6 @@ fn schema(policies: &[Entry]) -> Value {
         ),
     ];
     closed(top.into_iter().chain(common()))
-}
-
-fn setting_schema(setting: &Declaration) -> Value {
-    let description = setting.about;
-    match &setting.form {
-        Form::Flag(_) => json!({"description": description, "type": "boolean"}),
-        Form::Text(_) => json!({"description": description, "type": "string"}),
-        Form::Choice(options) => json!({"description": description, "enum": options}),
-        Form::List(_) => json!({"description": description, "type": "array", "items": of_type("string")}),
-        Form::Map => json!({"description": description, "type": "object"}),
-    }
 }
 
 /// The audited API groups that a second rule matches in every version. Only there can the audited

@@ -9,7 +9,7 @@ use tidegate_harness::example::Example;
 use tidegate_harness::files::in_repository;
 
 use crate::metadata::Release;
-use crate::{artifacthub, chart, front_page, manifest, questions, readme, rules_page};
+use crate::{artifacthub, chart, config_schema, front_page, manifest, questions, readme, rules_page};
 
 /// A generated file's path, with its content or `None` if it should not exist.
 type File = (PathBuf, Option<String>);
@@ -20,6 +20,7 @@ fn files() -> Result<Vec<File>> {
     let mut texts = vec![
         ("README.md".to_owned(), front_page::filled(&policies)?),
         ("docs/rules.md".to_owned(), rules_page::page(&policies)),
+        ("docs/tidegate.schema.json".to_owned(), format!("{:#}\n", config_schema::schema(&policies))),
         ("artifacthub/artifacthub-repo.yml".to_owned(), artifacthub::repository(&release)?),
     ];
     texts.extend(chart::files(&policies, &release)?);

@@ -2,9 +2,11 @@
 
 mod artifacthub;
 mod chart;
+mod config_schema;
 mod dist;
 mod front_page;
 mod generate;
+mod json_schema;
 mod manifest;
 mod markdown;
 mod metadata;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tidegate_catalog::Entry;
+use tidegate_catalog::{Entry, rule_docs};
 use tidegate_rules::RuleDoc;
 
 use crate::markdown::table;
@@ -17,7 +17,8 @@ only the fields that matter. The lines marked `-` are the mistake, and those mar
 ";
 
 pub(crate) fn page(policies: &[Entry]) -> String {
-    let mut rules = BTreeMap::new();
+    let mut rules: BTreeMap<_, _> =
+        rule_docs().into_iter().map(|(id, doc)| (id, (doc, Vec::new()))).collect();
     for policy in policies {
         for doc in policy.docs() {
             rules.entry(doc.rule.id).or_insert((doc, Vec::new())).1.push(policy.name);
@@ -35,6 +36,8 @@ fn section(doc: &RuleDoc, reported_by: &[&str], policy_count: usize) -> String {
     let link = |name: &&str| format!("[`{name}`](../policies/{name}/README.md)");
     let policies = if reported_by.len() == policy_count {
         "every policy".to_owned()
+    } else if reported_by.is_empty() {
+        "the command line".to_owned()
     } else {
         reported_by.iter().map(link).collect::<Vec<_>>().join(", ")
     };

@@ -8,10 +8,11 @@ use anyhow::Result;
 use super::run::Run;
 use crate::args::CheckArgs;
 use crate::common::{Notice, NoticeKind};
+use crate::config::Waiver;
 use crate::findings::{CheckedObject, Waivers};
 use crate::judgement::{Outcome, Phase};
 use crate::objects::Object;
-use crate::report::{Exit, Report};
+use crate::report::{Counts, Exit, Report, Standing};
 
 /// Kinds that a reader could take to be covered, because they hold or make objects that are.
 const RELATED_KINDS: &[(&str, &[&str])] = &[
@@ -19,64 +20,63 @@ const RELATED_KINDS: &[(&str, &[&str])] = &[
     ("bootstrap.cluster.x-k8s.io", &["KubeadmConfig", "KubeadmConfigTemplate"]),
     ("cluster.x-k8s.io", &["ClusterClass"]),
     ("policies.kubewarden.io", &["AdmissionPolicy", "AdmissionPolicyGroup"]),
-    ("serving.knative.dev", &["Configuration", "DomainMapping"]),
     ("helm.toolkit.fluxcd.io", &["HelmRelease"]),
 ];
 
 /// What the report needs to know of one object.
-enum Conclusion<'r> {
-    Checked { checked: CheckedObject<'r>, waiver_faults: Vec<Notice> },
-    Unchanged,
-    Unmatched(&'r Object),
+struct Conclusion<'r> {
+    object: &'r Object,
+    standing: Standing,
+    checked: Option<CheckedObject<'r>>,
+    waiver_faults: Vec<Notice>,
 }
 
 pub(super) fn run(args: &CheckArgs, out: &mut dyn Write) -> Result<Exit> {
-    let waivers = Waivers::load(args.waivers.as_deref())?;
+    let listed = args.waivers.as_deref().map(Waiver::all_in).transpose()?;
     let mut notices = Vec::new();
-    let mut run = Run::load(&args.run, &mut notices)?;
-    run.judge.changed_only = args.changed_only;
+    let run = Run::load(&args.run, args.changed_only, &mut notices)?;
+    let waivers = Waivers::new(run.config.waivers.iter().chain(listed.iter().flatten()));
     let conclusions = run.judge.admit(&run.input, Phase::Validating, &mut notices, |object, outcome| {
-        Ok(match outcome {
-            Outcome::Admitted(admitted) => {
-                let mut checked = CheckedObject::new(object, admitted)?;
-                Conclusion::Checked { waiver_faults: waivers.apply(&mut checked)?, checked }
-            }
-            Outcome::Unchanged => Conclusion::Unchanged,
-            Outcome::Unmatched => Conclusion::Unmatched(object),
+        let unchecked = |standing| Conclusion { object, standing, checked: None, waiver_faults: Vec::new() };
+        let Outcome::Admitted(mut admitted) = outcome else { return Ok(unchecked(Standing::Unchanged)) };
+        let standing = match admitted.unjudged.take() {
+            Some(reason) if admitted.findings.is_empty() => return Ok(unchecked(Standing::Unjudged(reason))),
+            Some(reason) => Standing::Unjudged(reason),
+            None => Standing::JudgedBy(std::mem::take(&mut admitted.judged_by)),
+        };
+        let mut checked = CheckedObject::new(object, admitted)?;
+        checked.weigh(&run.config.levels);
+        Ok(Conclusion {
+            waiver_faults: waivers.apply(&mut checked)?,
+            checked: Some(checked),
+            ..unchecked(standing)
         })
     })?;
 
     let mut report = Report { notices, is_strict: args.strict, ..Report::default() };
-    let mut unmatched = Vec::new();
-    for conclusion in conclusions {
-        match conclusion {
-            Conclusion::Checked { checked, waiver_faults } => {
-                report.checked.push(checked);
-                report.notices.extend(waiver_faults);
-            }
-            Conclusion::Unchanged => report.counts.unchanged += 1,
-            Conclusion::Unmatched(object) => unmatched.push(object),
-        }
+    for Conclusion { object, standing, checked, waiver_faults } in conclusions {
+        report.standings.push((object, standing));
+        report.checked.extend(checked);
+        report.notices.extend(waiver_faults);
     }
-    report.counts.unmatched = unmatched.len();
-    report.counts.left_to_renderers = run.input.left_to_renderers;
-    for group in &run.input.groups {
-        report.counts.not_kubernetes += group.manifests.other_documents;
-        report.counts.templates += group.manifests.templates;
-    }
+    report.counts = Counts::of(&report.standings, &run.input);
     report.notices.extend(waivers.unused().filter(|_| !args.changed_only));
-    report.notices.extend(related_kinds(&unmatched));
-    report.notices.extend(run.left_out(&args.run.reading));
-    if report.checked.is_empty() && report.counts.unchanged == 0 {
-        report.notices.push(Notice::general(NoticeKind::Warning, "no policy matched any object, so nothing was checked; `tidegate list` shows the kinds that are covered"));
+    report.notices.extend(related_kinds(&report.standings));
+    report.notices.extend(run.left_out());
+    if report.counts.checked == 0 && report.counts.unchanged == 0 {
+        let message =
+            "no policy matched any object, so nothing was checked; --verbose says why, for each object";
+        report.notices.push(Notice::general(NoticeKind::Warning, message));
     }
     report.write(args.output, args.verbose, out)?;
     Ok(report.exit())
 }
 
-fn related_kinds(unmatched: &[&Object]) -> Option<Notice> {
+fn related_kinds(standings: &[(&Object, Standing)]) -> Option<Notice> {
     let mut counts = BTreeMap::new();
-    for Object { id, .. } in unmatched {
+    for (Object { id, .. }, _) in
+        standings.iter().filter(|(_, standing)| matches!(standing, Standing::Unjudged(_)))
+    {
         if RELATED_KINDS.iter().any(|(group, kinds)| *group == id.group && kinds.contains(&id.kind.as_str()))
         {
             *counts.entry(&id.kind).or_insert(0) += 1;

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::{Result, bail};
-use tidegate_catalog::Entry;
+use tidegate_catalog::{Entry, rule_docs};
 use tidegate_rules::RuleDoc;
 use tidegate_rules::settings::nearest;
 
@@ -24,20 +24,23 @@ pub(super) fn explain(name: &str, out: &mut dyn Write) -> Result<()> {
         let mut readme = policy.definition.readme.lines().filter(|line| !line.starts_with("<!--"));
         return Ok(readme.try_for_each(|line| writeln!(out, "{line}"))?);
     }
-    let Some(rule) = policies.iter().flat_map(Entry::rules).find(|rule| rule.id == name) else {
-        let known =
-            policies.iter().flat_map(|policy| policy.rules().map(|rule| rule.id).chain([policy.name]));
+    let docs = rule_docs();
+    let Some(doc) = docs.get(name) else {
+        let known = docs.keys().copied().chain(policies.iter().map(|policy| policy.name));
         bail!(
             "there is no policy or rule `{name}`; did you mean `{}`?",
             nearest(name, known).unwrap_or_default()
         );
     };
-    writeln!(out, "{}\n\n{}\n", rule.id, rule.summary)?;
-    if let Some(doc) = policies.iter().flat_map(Entry::docs).find(|doc| doc.rule == rule) {
-        write_reason_and_example(&doc, out)?;
+    writeln!(out, "{}\n\n{}\n", doc.rule.id, doc.rule.summary)?;
+    write_reason_and_example(doc, out)?;
+    let reporting: Vec<_> =
+        policies.iter().filter(|policy| policy.rules().any(|own| own == doc.rule)).collect();
+    if reporting.is_empty() {
+        return Ok(writeln!(out, "Reported by `tidegate check`, for each object that a policy covers.")?);
     }
     writeln!(out, "Reported by:")?;
-    for policy in policies.iter().filter(|policy| policy.rules().any(|own| own == rule)) {
+    for policy in reporting {
         writeln!(out, "  {}: {}", policy.name, policy.description())?;
     }
     Ok(writeln!(out, "\n`tidegate explain POLICY` has the settings, and the differences from upstream.")?)

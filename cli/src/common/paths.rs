@@ -1,6 +1,6 @@
 //! File paths, as they are shown and compared.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 /// The path that stands for standard input.
 const STDIN: &str = "-";
@@ -22,4 +22,17 @@ pub(crate) fn canonical(path: &Path) -> PathBuf {
 /// The folder of a file, which is never the empty path.
 pub(crate) fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The path with each `..` taken out, without asking the disk.
+pub(crate) fn normalized(path: &Path) -> PathBuf {
+    let mut clean = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir && clean.file_name().is_some() {
+            clean.pop();
+        } else {
+            clean.push(part);
+        }
+    }
+    clean
 }

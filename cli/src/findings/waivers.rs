@@ -1,58 +1,40 @@
 //! Sets aside one rule on one object, for a reason.
 
-use std::path::Path;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
-use tidegate_catalog::Entry;
+use anyhow::{Result, bail, ensure};
+use tidegate_catalog::rule_docs;
 use tidegate_rules::Severity;
 use tidegate_rules::kube::ObjectMeta;
 use tidegate_rules::settings::nearest;
 
 use super::placed::CheckedObject;
 use crate::common::{Notice, NoticeKind};
+use crate::config::Waiver;
 
 /// Holds a line `rule: reason` for each waiver.
 const ANNOTATION: &str = "tidegate/waive";
 
-/// A waiver from the `--waivers` file.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ListedWaiver {
-    rule: String,
-    kind: String,
-    namespace: Option<String>,
-    name: String,
-    reason: String,
-    #[serde(skip)]
-    is_used: AtomicBool,
-}
-
-pub(crate) struct Waivers {
-    listed: Vec<ListedWaiver>,
+pub(crate) struct Waivers<'w> {
+    /// Each one from a file, and whether it has matched a finding.
+    listed: Vec<(&'w Waiver, AtomicBool)>,
+    /// The positions in `listed`, by the kind, namespace and name that they are for.
+    by_object: HashMap<(&'w str, Option<&'w str>, &'w str), Vec<usize>>,
     known_rules: Vec<&'static str>,
 }
 
-impl Waivers {
-    pub(crate) fn load(file: Option<&Path>) -> Result<Self> {
-        let mut waivers = Self {
-            listed: Vec::new(),
-            known_rules: Entry::all()?.iter().flat_map(Entry::rules).map(|rule| rule.id).collect(),
-        };
-        if let Some(file) = file {
-            let read = || {
-                let listed: Vec<ListedWaiver> =
-                    tidegate_yaml::from_str::<Option<_>>(&std::fs::read_to_string(file)?)?
-                        .unwrap_or_default();
-                listed
-                    .iter()
-                    .try_for_each(|waiver| waivers.check(&waiver.rule, &waiver.reason))
-                    .map(|()| listed)
-            };
-            waivers.listed = read().with_context(|| format!("--waivers {}", file.display()))?;
+impl<'w> Waivers<'w> {
+    pub(crate) fn new(listed: impl Iterator<Item = &'w Waiver>) -> Self {
+        let listed: Vec<_> = listed.map(|waiver| (waiver, AtomicBool::new(false))).collect();
+        let mut by_object: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, (waiver, _)) in listed.iter().enumerate() {
+            by_object
+                .entry((&*waiver.kind, waiver.namespace.as_deref(), &*waiver.name))
+                .or_default()
+                .push(index);
         }
-        Ok(waivers)
+        Self { listed, by_object, known_rules: rule_docs().into_keys().collect() }
     }
 
     fn check(&self, rule: &str, reason: &str) -> Result<()> {
@@ -68,7 +50,7 @@ impl Waivers {
 
     /// Marks an object's waived findings. A malformed waiver is a failure, and waives nothing.
     pub(crate) fn apply(&self, checked: &mut CheckedObject) -> Result<Vec<Notice>> {
-        let CheckedObject { object, findings } = checked;
+        let CheckedObject { object, findings, .. } = checked;
         let document = object.json.get().contains(ANNOTATION).then(|| object.parse()).transpose()?;
         let annotation =
             document.as_ref().and_then(|document| ObjectMeta::of(document.root()).annotation(ANNOTATION));
@@ -88,25 +70,23 @@ impl Waivers {
             }
         }
         let id = &object.id;
-        for waiver in self.listed.iter().filter(|waiver| waiver.kind == id.kind && waiver.name == id.name) {
-            if waiver.namespace.as_ref().is_none_or(|namespace| *namespace == id.namespace)
-                && waive(&waiver.rule, &waiver.reason)
-            {
-                waiver.is_used.store(true, Ordering::Relaxed);
+        for namespace in [None, Some(&*id.namespace)] {
+            let indexes = self.by_object.get(&(&*id.kind, namespace, &*id.name)).into_iter().flatten();
+            for (waiver, is_used) in indexes.filter_map(|index| self.listed.get(*index)) {
+                is_used.fetch_or(waive(&waiver.rule, &waiver.reason), Ordering::Relaxed);
             }
         }
         Ok(notices)
     }
 
-    /// A notice for each waiver of the file that matched no finding.
+    /// A notice for each waiver of a file that matched no finding.
     pub(crate) fn unused(&self) -> impl Iterator<Item = Notice> {
-        self.listed.iter().filter(|waiver| !waiver.is_used.load(Ordering::Relaxed)).map(
-            |ListedWaiver { rule, kind, name, .. }| {
-                Notice::general(
-                    NoticeKind::Info,
-                    format!("the waiver of `{rule}` for {kind} {name} matched nothing"),
-                )
-            },
-        )
+        let unused = self.listed.iter().filter(|(_, is_used)| !is_used.load(Ordering::Relaxed));
+        unused.map(|(Waiver { rule, kind, name, .. }, _)| {
+            Notice::general(
+                NoticeKind::Info,
+                format!("the waiver of `{rule}` for {kind} {name} matched nothing"),
+            )
+        })
     }
 }

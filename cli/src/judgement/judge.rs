@@ -1,23 +1,27 @@
 //! Takes every object of a run through admission.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
+use tidegate_catalog::Entry;
 
 use super::admission::{Admission, Admitted, Phase};
+use super::baseline::OldFaults;
 use super::holdings::Holdings;
 use super::knative::{self, History, REVISION};
+use super::mistyped::JudgedKinds;
 use super::policies::Policies;
+use super::repeats::PolicyFinding;
 use super::store::{Indexed, Store};
 use super::surroundings::Surroundings;
 use crate::common::Notice;
-use crate::objects::{Base, Input, Object};
+use crate::objects::{Base, Input, Object, Partners};
 
 /// What became of one object.
 pub(crate) enum Outcome {
-    /// No policy was sent it.
-    Unmatched,
-    /// It is the same in `--base`, and only changes are judged.
+    /// Only changes are judged. It is the same in `--base`, and has no finding that it lacks there.
     Unchanged,
     Admitted(Admitted),
 }
@@ -32,6 +36,13 @@ pub(crate) struct Judge {
     pub(crate) progress: ProgressBar,
 }
 
+/// One pass over the objects of a tree.
+struct Pass<'j> {
+    judge: &'j Judge,
+    judged_kinds: JudgedKinds,
+    last_phase: Phase,
+}
+
 impl Judge {
     /// Admits every object, and returns what `conclude` makes of each, in the order of the input.
     /// `conclude` runs in parallel, and lets the caller drop what it does not need at once.
@@ -42,19 +53,89 @@ impl Judge {
         notices: &mut Vec<Notice>,
         conclude: impl Fn(&'i Object, Outcome) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let context = Holdings::of(self.context.as_deref().unwrap_or_default(), &self.policies)?;
+        let pass = Pass { judge: self, judged_kinds: JudgedKinds::of(&Entry::all()?), last_phase };
+        let old_faults = self
+            .base
+            .as_ref()
+            .filter(|_| self.changed_only)
+            .map(|base| pass.faults_in(&base.input))
+            .transpose()?;
+        let partners = self.base.as_ref().map(|base| Partners::of(base, input));
+        let conclusions = pass.map_objects(input, partners.as_ref(), notices, |object, old, surroundings| {
+            let Some((old_faults, old)) = old_faults.as_ref().zip(old) else {
+                return conclude(object, Outcome::Admitted(pass.admit(object, old, surroundings)?));
+            };
+            // An unchanged object is judged too, since a change to one that it refers to can break it.
+            let is_same = old.is_same_as(object);
+            let mut admitted = pass.admit(object, (!is_same).then_some(old), surroundings)?;
+            old_faults
+                .get(&old.address())
+                .map(|faults| faults.mark(object, &mut admitted.findings))
+                .transpose()?;
+            let is_unaffected = is_same && admitted.findings.iter().all(|found| found.is_in_base);
+            let was_looked_at = !admitted.judged_by.is_empty() || !admitted.findings.is_empty();
+            conclude(
+                object,
+                if is_unaffected && was_looked_at { Outcome::Unchanged } else { Outcome::Admitted(admitted) },
+            )
+        });
+        self.progress.finish_and_clear();
+        conclusions
+    }
+}
+
+impl Pass<'_> {
+    /// The faults of each object that has any, by its address.
+    fn faults_in(&self, input: &Input) -> Result<HashMap<usize, OldFaults>> {
+        let faults = self.map_objects(input, None, &mut Vec::new(), |object, _, surroundings| {
+            let findings = self.admit(object, None, surroundings)?.findings;
+            (!findings.is_empty())
+                .then(|| Ok((object.address(), OldFaults::of(object, &findings)?)))
+                .transpose()
+        })?;
+        Ok(faults.into_iter().flatten().collect())
+    }
+
+    fn admit(&self, object: &Object, old: Option<&Object>, surroundings: &Surroundings) -> Result<Admitted> {
+        let policies = &self.judge.policies;
+        let is_covered = policies.cover(object);
+        let mut admitted = if is_covered {
+            Admission::new(object, policies, surroundings).run(old, self.last_phase)?
+        } else {
+            let unjudged = Some(policies.why_not_covered(object));
+            Admitted { findings: Vec::new(), mutated: None, judged_by: Vec::new(), unjudged }
+        };
+        if self.last_phase == Phase::Validating {
+            let writing_faults = object.writing_faults.iter().filter(|_| is_covered).cloned();
+            let own = self.judged_kinds.slip_in(object).into_iter().chain(writing_faults);
+            admitted.findings.splice(..0, own.map(PolicyFinding::of_the_command));
+        }
+        Ok(admitted)
+    }
+
+    /// Calls `visit` in parallel with each object, its old version, and all that it can look up.
+    fn map_objects<'i, T: Send>(
+        &self,
+        input: &'i Input,
+        partners: Option<&Partners>,
+        notices: &mut Vec<Notice>,
+        visit: impl Fn(&'i Object, Option<&Object>, &Surroundings) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let Judge { policies, progress, .. } = self.judge;
+        let context = Holdings::of(self.judge.context.as_deref().unwrap_or_default(), policies)?;
         let context = context.indexed();
         // An add-on is installed once for a cluster, usually by another root than the applications'.
         let installed = input.groups.iter().map(|group| knative::config_maps(&group.manifests.objects));
         let installed = installed.collect::<Result<Vec<_>>>()?;
         let installed = Indexed::of(installed.iter().flatten());
-        let mut conclusions = Vec::new();
-        self.progress.inc_length(input.groups.iter().map(|group| group.manifests.objects.len() as u64).sum());
+        let mut results = Vec::new();
+        progress.inc_length(input.groups.iter().map(|group| group.manifests.objects.len() as u64).sum());
         for group in &input.groups {
             let objects = &group.manifests.objects;
-            let is_covered = |object: &Object| self.policies.cover(object);
-            let pairs = self.base.as_ref().map(|base| base.pair(group, is_covered, notices));
-            let mut own = Holdings::of(objects, &self.policies)?;
+            let matters =
+                |object: &Object| policies.cover(object) || self.judged_kinds.slip_in(object).is_some();
+            let pairs = partners.map(|partners| partners.pair(group, matters, notices));
+            let mut own = Holdings::of(objects, policies)?;
             if let Some(pairs) = pairs.as_ref().filter(|_| !context.written.holds(&REVISION)) {
                 own.implied.extend(knative::previous_revisions(objects, pairs)?);
             }
@@ -69,35 +150,17 @@ impl Judge {
                     &context.implied,
                     &installed,
                 ],
-                context: self.context.is_some().then_some(&context.written),
+                context: self.judge.context.is_some().then_some(&context.written),
                 history: &History::of(objects, pairs.as_ref())?,
+                pairs: pairs.as_ref(),
                 alb_actions: [own.alb_actions, context.alb_actions],
             };
-            let admit = |object| {
-                self.progress.inc(1);
-                let old = pairs.as_ref().and_then(|pairs| pairs.old_of(object));
-                conclude(object, self.outcome(object, old, &surroundings, last_phase)?)
+            let visit = |object| {
+                progress.inc(1);
+                visit(object, pairs.as_ref().and_then(|pairs| pairs.old_of(object)), &surroundings)
             };
-            conclusions.extend(objects.par_iter().map(admit).collect::<Result<Vec<_>>>()?);
+            results.extend(objects.par_iter().map(visit).collect::<Result<Vec<_>>>()?);
         }
-        self.progress.finish_and_clear();
-        Ok(conclusions)
-    }
-
-    fn outcome(
-        &self,
-        object: &Object,
-        old: Option<&Object>,
-        surroundings: &Surroundings,
-        last_phase: Phase,
-    ) -> Result<Outcome> {
-        if !self.policies.cover(object) {
-            return Ok(Outcome::Unmatched);
-        }
-        if self.changed_only && old.is_some_and(|old| old.is_same_as(object)) {
-            return Ok(Outcome::Unchanged);
-        }
-        let admitted = Admission::new(object, &self.policies, surroundings).run(old, last_phase)?;
-        Ok(admitted.map_or(Outcome::Unmatched, Outcome::Admitted))
+        Ok(results)
     }
 }

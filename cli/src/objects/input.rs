@@ -2,34 +2,60 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use globset::Glob;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::manifests::Manifests;
 use super::object::Object;
 use crate::args::{Reading, Rendering};
-use crate::common::Notice;
-use crate::sources::{Discovered, Root, discover};
+use crate::common::{Notice, NoticeKind};
+use crate::sources::{Discovered, Exclusions, Root, Unrendered, discover};
 
 /// Manifests that would be applied to one cluster: the output of a root, or all the plain files.
 pub(crate) struct Group {
     pub(super) root: Option<Root>,
+    /// Why the root has no manifests, if that is so.
+    pub(super) unrendered: Option<Unrendered>,
     pub(crate) manifests: Manifests,
+}
+
+impl Group {
+    pub(super) fn unrendered_notice(&self) -> Option<Notice> {
+        Some(self.root.as_ref()?.notice(self.unrendered.as_ref()?))
+    }
 }
 
 /// Everything below some paths.
 pub(crate) struct Input {
     pub(crate) groups: Vec<Group>,
-    pub(crate) notices: Vec<Notice>,
+    /// What went wrong with files. The groups know what went wrong with roots.
+    pub(super) notices: Vec<Notice>,
     /// How many files are read only through a kustomization or a chart.
     pub(crate) left_to_renderers: usize,
     /// Those of them that may hold whole objects, being neither patches nor templates.
     pub(super) whole_files_left: Vec<PathBuf>,
+    /// The files and folders that Git ignores and does not track.
+    pub(crate) ignored: Vec<PathBuf>,
 }
 
 impl Input {
+    /// All that went wrong while it was loaded.
+    pub(crate) fn take_notices(&mut self) -> Vec<Notice> {
+        self.notices.drain(..).chain(self.groups.iter().filter_map(Group::unrendered_notice)).collect()
+    }
+
+    /// Names the first few of the ignored files and folders.
+    pub(crate) fn ignored_notice(&self) -> Option<Notice> {
+        const NAMED: usize = 5;
+        let names: Vec<_> = self.ignored.iter().take(NAMED).map(|path| path.to_string_lossy()).collect();
+        let others = match self.ignored.len().saturating_sub(NAMED) {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        let message = format!("Git ignores {}{others}; name such a path to check it", names.join(", "));
+        (!names.is_empty()).then(|| Notice::general(NoticeKind::Info, message))
+    }
+
     pub(super) fn rendered_roots(&self) -> impl Iterator<Item = &Root> {
         let rendered = self.groups.iter().filter(|group| !group.manifests.sources.is_empty());
         rendered.filter_map(|group| group.root.as_ref())
@@ -46,39 +72,44 @@ impl Input {
 pub(crate) struct Loader<'a> {
     pub(crate) reading: &'a Reading,
     pub(crate) rendering: &'a Rendering,
-    pub(crate) exclude: &'a [Glob],
+    pub(crate) exclusions: &'a Exclusions,
     pub(crate) progress: &'a ProgressBar,
 }
 
 impl Loader<'_> {
-    pub(crate) fn load(self, paths: &[PathBuf]) -> Result<Input> {
-        Ok(self.load_discovered(discover(paths, self.exclude)?))
+    pub(crate) fn load(self, paths: &[PathBuf]) -> Input {
+        self.load_discovered(discover(paths, self.exclusions))
     }
 
     /// Loads paths that support the run but are not judged, such as `--context`, into one list.
-    pub(crate) fn load_support(self, paths: &[PathBuf], notices: &mut Vec<Notice>) -> Result<Vec<Object>> {
-        let input = Self { exclude: &[], ..self }.load(paths)?;
-        notices.extend(input.notices);
-        Ok(input.groups.into_iter().flat_map(|group| group.manifests.objects).collect())
+    pub(crate) fn load_support(self, paths: &[PathBuf], notices: &mut Vec<Notice>) -> Vec<Object> {
+        let mut input = Loader { exclusions: &Exclusions::default(), ..self }.load(paths);
+        notices.extend(input.take_notices());
+        input.groups.into_iter().flat_map(|group| group.manifests.objects).collect()
     }
 
     pub(super) fn load_discovered(self, discovered: Discovered) -> Input {
-        let Discovered { files, roots, mut notices, left_to_renderers, whole_files_left } = discovered;
+        let Discovered { files, roots, mut notices, left_to_renderers, whole_files_left, ignored } =
+            discovered;
         self.progress.inc_length((files.len() + roots.len()) as u64);
         let plain: Vec<_> = files
             .par_iter()
             .map(|file| Manifests::of_file(file, self.reading))
             .inspect(|_| self.progress.inc(1))
             .collect();
-        let mut groups = vec![Group { root: None, manifests: plain.into_iter().collect() }];
+        let mut groups = vec![Group { root: None, unrendered: None, manifests: plain.into_iter().collect() }];
         groups.par_extend(
             roots.into_par_iter().map(|root| self.render(root)).inspect(|_| self.progress.inc(1)),
         );
         notices.extend(groups.iter_mut().flat_map(|group| std::mem::take(&mut group.manifests.notices)));
-        Input { groups, notices, left_to_renderers, whole_files_left }
+        Input { groups, notices, left_to_renderers, whole_files_left, ignored }
     }
 
     fn render(self, root: Root) -> Group {
-        Group { manifests: Manifests::of_root(&root, self.rendering, self.reading), root: Some(root) }
+        let (manifests, unrendered) = match root.render(self.rendering, &self.reading.namespace) {
+            Ok(source) => (Manifests::of_rendered(source, self.reading), None),
+            Err(unrendered) => (Manifests::default(), Some(unrendered)),
+        };
+        Group { root: Some(root), unrendered, manifests }
     }
 }

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tidegate_yaml::{Chunk, Error, Node};
+use tidegate_yaml::{Chunk, Error, Node, Parsed, Position};
 
 use super::object::{Object, Written};
-use super::{placeholder, template};
-use crate::args::{Reading, Rendering};
+use super::writing::Repeats;
+use super::{header, placeholder};
+use crate::args::Reading;
 use crate::common::{Notice, NoticeKind};
-use crate::sources::{File, Root, Source};
+use crate::sources::{File, Source, template};
 
 /// What was read from some sources.
 #[derive(Default)]
@@ -37,56 +38,83 @@ impl FromIterator<Self> for Manifests {
     }
 }
 
+/// What may explain a document that does not parse, other than a mistake in a manifest.
+#[derive(Clone, Copy)]
+enum Excuse {
+    None,
+    MayBeTemplate { may_hold_objects: bool },
+    IsNoManifest,
+}
+
 impl Manifests {
     pub(crate) fn of_file(file: &File, reading: &Reading) -> Self {
-        // A repository's other JSON files are large, and often in a dialect with comments.
-        let is_other_json = |source: &Source| {
-            !file.is_named
-                && file.path.extension() == Some("json".as_ref())
-                && !source.text.contains("\"apiVersion\"")
+        let source = match Source::read(&file.path) {
+            Ok(source) => source,
+            Err(notice) => return Self::of_notice(notice),
         };
-        match Source::read(&file.path) {
-            Ok(source) if is_other_json(&source) => Self { other_documents: 1, ..Self::default() },
-            Ok(source) => Self::of_source(source, file.is_named, reading),
-            Err(notice) => Self::of_notice(notice),
-        }
+        let may_hold_objects = header::may_be_in(&source.text);
+        let excuse = if file.is_named {
+            Excuse::None
+        } else if !may_hold_objects && file.path.extension() == Some("json".as_ref()) {
+            // A repository's other JSON files are large, and often in a dialect with comments.
+            return Self { other_documents: 1, ..Self::default() };
+        } else if template::looks_like_template(&placeholder::substitute(&source.text, &reading.variables)) {
+            Excuse::MayBeTemplate { may_hold_objects }
+        } else if may_hold_objects {
+            Excuse::None
+        } else {
+            Excuse::IsNoManifest
+        };
+        Self::of_source(source, excuse, reading)
     }
 
-    pub(super) fn of_root(root: &Root, rendering: &Rendering, reading: &Reading) -> Self {
-        match root.render(rendering, &reading.namespace) {
-            Ok(source) => Self::of_source(source, true, reading),
-            Err(notice) => Self::of_notice(notice),
-        }
+    pub(super) fn of_rendered(source: Source, reading: &Reading) -> Self {
+        Self::of_source(source, Excuse::None, reading)
     }
 
     fn of_notice(notice: Notice) -> Self {
         Self { notices: vec![notice], ..Self::default() }
     }
 
-    /// Unless it `must_parse`, a document that looks like a template is counted and skipped.
-    fn of_source(source: Source, must_parse: bool, reading: &Reading) -> Self {
+    fn of_source(source: Source, excuse: Excuse, reading: &Reading) -> Self {
         let source = Arc::new(source);
         let text = placeholder::substitute(&source.text, &reading.variables);
-        let may_be_template = !must_parse && template::looks_like_template(&text);
         let chunks: Vec<_> = tidegate_yaml::chunks(&text).collect();
         let parts: Vec<_> = chunks
             .into_par_iter()
             .map(|chunk| match placeholder::parse_with_variables(chunk) {
-                Ok(values) => Self::of_document(&values, chunk, &source, reading),
-                Err(Error::Syntax { .. }) if may_be_template && template::has_template_mark(chunk.text) => {
-                    Self { templates: 1, ..Self::default() }
-                }
-                Err(error) => Self::of_notice(unreadable(&source, &error)),
+                Ok(parsed) => Self::of_document(&parsed, chunk, &source, reading),
+                Err(error) => Self::of_broken_document(&error, chunk, &source, excuse),
             })
             .collect();
         Self { sources: vec![source], ..parts.into_iter().collect() }
     }
 
-    fn of_document(values: &[Node], document: Chunk, source: &Arc<Source>, reading: &Reading) -> Self {
+    fn of_broken_document(error: &Error, document: Chunk, source: &Source, excuse: Excuse) -> Self {
+        let skipped = |why: &str| {
+            let start = Position { line: document.first_line, column: 1 };
+            source.notice(NoticeKind::Info, start, &format!("skipped, because {why}"))
+        };
+        match excuse {
+            Excuse::MayBeTemplate { .. } if template::has_template_mark(document.text) => {
+                let why = |kind| format!("this {kind} is a template; render it, and check the output");
+                let notices = header::add_on_kind_in(document.text).map(|kind| skipped(&why(kind)));
+                Self { templates: 1, notices: notices.into_iter().collect(), ..Self::default() }
+            }
+            Excuse::IsNoManifest | Excuse::MayBeTemplate { may_hold_objects: false } => Self {
+                other_documents: 1,
+                ..Self::of_notice(skipped("it is neither a manifest nor valid YAML"))
+            },
+            Excuse::MayBeTemplate { .. } | Excuse::None => Self::of_notice(unreadable(source, error)),
+        }
+    }
+
+    fn of_document(parsed: &Parsed, document: Chunk, source: &Arc<Source>, reading: &Reading) -> Self {
         let mut manifests = Self::default();
-        for (index, node) in values.iter().enumerate() {
-            manifests
-                .add(&Written { source, document, node, list: None, pointer: &format!("/{index}") }, reading);
+        let repeats = &Repeats::of(&parsed.repeated_keys);
+        for (index, node) in parsed.values.iter().enumerate() {
+            let pointer = &format!("/{index}");
+            manifests.add(&Written { source, document, node, list: None, pointer, repeats }, reading);
         }
         manifests
     }
@@ -102,9 +130,19 @@ impl Manifests {
             }
             return;
         }
+        if let Some(position) = written.repeats.second_kind(node) {
+            let message = "`kind` is written twice, so one object is lost; put `---` between the two";
+            self.notices.push(written.source.notice(NoticeKind::Failure, position, message));
+            return;
+        }
         match Object::read(written, &reading.namespace) {
             Ok(Some(object)) => self.objects.push(object),
-            Ok(None) => self.other_documents += 1,
+            Ok(None) => match header::slip_in(node) {
+                Some(slip) => {
+                    self.notices.push(written.source.notice(slip.kind, slip.position, &slip.message))
+                }
+                None => self.other_documents += 1,
+            },
             Err(error) => self.notices.push(unreadable(written.source, &error)),
         }
     }

@@ -1,18 +1,23 @@
 //! The second stage: from text to Kubernetes objects, each with its place and its old version.
 
 mod base;
+mod blame;
+mod header;
 mod input;
 mod left_out;
 mod manifests;
+mod moves;
 mod object;
 mod outline;
 mod pairing;
+mod partners;
 pub(crate) mod placeholder;
-mod template;
+mod writing;
 
 pub(crate) use base::Base;
-pub(crate) use input::{Input, Loader};
+pub(crate) use input::{Group, Input, Loader};
 pub(crate) use manifests::Manifests;
 pub(crate) use object::{Identity, Object};
 pub(crate) use outline::NearestField;
 pub(crate) use pairing::Pairs;
+pub(crate) use partners::Partners;

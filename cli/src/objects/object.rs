@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
-use tidegate_rules::Document;
 use tidegate_rules::json::SyntaxError;
 use tidegate_rules::kinds::KnownKind;
 use tidegate_rules::kube::split_api_version;
+use tidegate_rules::{Document, Finding};
 use tidegate_yaml::{Chunk, Error, Node, Position};
 
 use super::outline::Outline;
+use super::writing::{self, Repeats};
 use crate::common::{Notice, NoticeKind};
 use crate::sources::Source;
 
@@ -51,6 +52,8 @@ pub(super) struct Written<'a> {
     pub(super) list: Option<&'a Node>,
     /// As in [`PlaceInSource`].
     pub(super) pointer: &'a str,
+    /// The keys that its document repeats.
+    pub(super) repeats: &'a Repeats,
 }
 
 /// Where an object is among the documents of its source, so that a changed one can be put back.
@@ -75,13 +78,15 @@ pub(crate) struct Object {
     pub(crate) place: PlaceInSource,
     /// Whether its YAML document may hold a Secret, in this object or another.
     pub(crate) is_near_secrets: bool,
+    /// What is wrong with how it is written. These count only if a policy covers the object.
+    pub(crate) writing_faults: Box<[Finding]>,
 }
 
 impl Object {
     /// Returns `None` if the value is not a Kubernetes object. An item of a typed list, such as an
     /// `IngressList`, takes its type from the list.
     pub(super) fn read(written: &Written, default_namespace: &str) -> Result<Option<Self>, Error> {
-        let Written { source, document, node, list, pointer } = *written;
+        let Written { source, document, node, list, pointer, repeats } = *written;
         let api_version = text_field(Some(node), "apiVersion").or_else(|| text_field(list, "apiVersion"));
         let kind = text_field(Some(node), "kind")
             .or_else(|| text_field(list, "kind")?.strip_suffix("List").filter(|kind| !kind.is_empty()));
@@ -109,6 +114,7 @@ impl Object {
             outline: Outline::of(node),
             place: PlaceInSource { document_line: document.first_line, pointer: pointer.to_owned() },
             is_near_secrets: list.is_some() || pointer != "/0" || document.text.contains("Secret"),
+            writing_faults: writing::faults(node, repeats),
         }))
     }
 
@@ -128,8 +134,14 @@ impl Object {
             source: Arc::clone(&self.source),
             outline: Outline::default(),
             place: self.place.clone(),
+            writing_faults: Box::default(),
             ..*self
         })
+    }
+
+    /// Tells it from every other object of the run. Names can repeat, so that takes its place in memory.
+    pub(crate) fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
     }
 
     pub(crate) fn parse(&self) -> Result<Document<'_>, SyntaxError> {

@@ -1,6 +1,6 @@
 //! Finds the old object of which each new one is an update.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::object::{Identity, Object};
@@ -8,6 +8,7 @@ use crate::common::paths::{canonical, folder_of};
 use crate::common::{Notice, NoticeKind};
 
 /// An object that has no partner yet.
+#[derive(Clone)]
 pub(super) struct Candidate<'o> {
     /// The canonical path that its file has today.
     pub(super) file: PathBuf,
@@ -20,18 +21,36 @@ struct Candidates<'o> {
     old: Vec<Candidate<'o>>,
 }
 
-/// The old object of each new one. Names can repeat, so a new one is known by its address in memory.
+/// The old object of each new one.
 #[derive(Default)]
-pub(crate) struct Pairs<'o>(HashMap<usize, &'o Object>);
+pub(crate) struct Pairs<'o> {
+    old_by_address: HashMap<usize, &'o Object>,
+    /// What the group's own files held, and what files that are gone did.
+    pub(super) held_before: HashSet<&'o Identity>,
+}
 
 impl<'o> Pairs<'o> {
     pub(crate) fn old_of(&self, new: &Object) -> Option<&'o Object> {
-        self.0.get(&address(new)).copied()
+        self.old_by_address.get(&new.address()).copied()
     }
-}
 
-fn address(object: &Object) -> usize {
-    std::ptr::from_ref(object).addr()
+    pub(crate) fn held_before(&self, id: &Identity) -> bool {
+        self.held_before.contains(id)
+    }
+
+    /// Pairs the objects whose file held the very same text. That needs no name, and leaves no doubt.
+    fn take_identical(&mut self, Candidates { new, old }: &mut Candidates<'o>) {
+        let key = |candidate: &Candidate<'o>| (candidate.file.clone(), candidate.object.json.get());
+        let olds: HashMap<_, _> = old.iter().map(|old| (key(old), old.object)).collect();
+        let mut taken = HashSet::new();
+        new.retain(|new| {
+            let Some(same) = olds.get(&key(new)) else { return !new.object.id.name.is_empty() };
+            self.old_by_address.insert(new.object.address(), same);
+            taken.insert(key(new));
+            false
+        });
+        old.retain(|old| !taken.contains(&key(old)));
+    }
 }
 
 /// Pairs by group, kind, namespace and name. Where several share those, it pairs within each file,
@@ -42,8 +61,8 @@ pub(super) fn pair<'o>(
     notices: &mut Vec<Notice>,
 ) -> Pairs<'o> {
     let mut pairs = Pairs::default();
-    let mut unpaired =
-        Candidates { new: as_candidates(new.filter(|object| !object.id.name.is_empty())), old };
+    let mut unpaired = Candidates { new: as_candidates(new), old };
+    pairs.take_identical(&mut unpaired);
     let widening_scopes: [fn(&Path) -> &Path; 3] = [|file| file, folder_of, |_| Path::new("")];
     for scope_of in widening_scopes {
         let mut namesakes: BTreeMap<(&Identity, PathBuf), Candidates> = BTreeMap::new();
@@ -65,7 +84,7 @@ pub(super) fn pair<'o>(
                 );
                 notices.push(first_new.object.notice(NoticeKind::Failure, &message));
             } else {
-                pairs.0.extend(new.iter().map(|new| (address(new.object), first_old.object)));
+                pairs.old_by_address.extend(new.iter().map(|new| (new.object.address(), first_old.object)));
             }
         }
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 use tidegate_rules::Json;
-use tidegate_yaml::{Chunk, Content, Error, Node};
+use tidegate_yaml::{Chunk, Content, Error, Node, Parsed};
 
 /// Private-use characters that stand in for a variable's braces while YAML is parsed.
 const MASKED_OPEN: &str = "\u{e000}";
@@ -47,13 +47,13 @@ pub(crate) fn substitute<'t>(text: &'t str, values: &[(String, String)]) -> Cow<
 }
 
 /// Parses a document even where a variable's braces would end a flow collection, as in `[${A}]`.
-pub(crate) fn parse_with_variables(chunk: Chunk) -> Result<Vec<Node>, Error> {
-    chunk.parse().or_else(|error| {
+pub(crate) fn parse_with_variables(chunk: Chunk) -> Result<Parsed, Error> {
+    chunk.parse_with_repeats().or_else(|error| {
         let mask = |whole: &str, _: &str| Some(whole.replace('{', MASKED_OPEN).replace('}', MASKED_CLOSE));
         let Cow::Owned(text) = replace_variables(chunk.text, mask) else { return Err(error) };
-        let mut nodes = Chunk { text: &text, ..chunk }.parse()?;
-        nodes.iter_mut().for_each(unmask);
-        Ok(nodes)
+        let mut parsed = Chunk { text: &text, ..chunk }.parse_with_repeats()?;
+        parsed.values.iter_mut().for_each(unmask);
+        Ok(parsed)
     })
 }
 

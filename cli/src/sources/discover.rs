@@ -3,15 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use globset::Glob;
-use ignore::WalkBuilder;
-
 use super::exclude::Exclusions;
-use super::kustomization;
 use super::owners::Owners;
 use super::renderer::Renderer;
 use super::root::Root;
+use super::walk::walk;
 use crate::common::paths::{canonical, folder_of, without_dot_prefix};
 use crate::common::{Notice, NoticeKind};
 
@@ -32,15 +28,21 @@ pub(crate) struct Discovered {
     pub(crate) left_to_renderers: usize,
     /// Those of them that may hold whole objects, being neither patches nor templates.
     pub(crate) whole_files_left: Vec<PathBuf>,
+    /// The files and folders that Git ignores and does not track.
+    pub(crate) ignored: Vec<PathBuf>,
 }
 
-pub(crate) fn discover(paths: &[PathBuf], exclude: &[Glob]) -> Result<Discovered> {
-    let exclude = Exclusions::new(exclude)?;
+pub(crate) fn discover(paths: &[PathBuf], exclusions: &Exclusions) -> Discovered {
     let mut found = Discovered::default();
     let mut files = Vec::new();
-    for path in paths.iter().filter(|path| !exclude.cover(path, Path::new(""))) {
+    for path in paths.iter().filter(|path| !exclusions.cover_named(path)) {
         if path.is_dir() {
-            walk(path, &exclude, &mut files, &mut found.notices);
+            let walked = walk(path, &exclusions.below(path));
+            files.extend(
+                walked.files.iter().map(|file| File { path: without_dot_prefix(file), is_named: false }),
+            );
+            found.ignored.extend(walked.ignored.iter().map(|path| without_dot_prefix(path)));
+            found.notices.extend(walked.notices);
         } else {
             files.push(File { path: without_dot_prefix(path), is_named: true });
         }
@@ -71,45 +73,5 @@ pub(crate) fn discover(paths: &[PathBuf], exclude: &[Glob]) -> Result<Discovered
             found.files.push(File { path, is_named });
         }
     }
-    Ok(found)
-}
-
-fn walk(folder: &Path, exclude: &Exclusions, files: &mut Vec<File>, notices: &mut Vec<Notice>) {
-    let (named, exclude) = (folder.to_owned(), exclude.clone());
-    let mut walker = WalkBuilder::new(folder);
-    walker.require_git(false).hidden(false).follow_links(true).sort_by_file_name(Ord::cmp);
-    walker.filter_entry(move |entry| entry.file_name() != ".git" && !exclude.cover(entry.path(), &named));
-    for entry in walker.build() {
-        match entry {
-            Ok(entry)
-                if entry.file_type().is_some_and(|kind| kind.is_file())
-                    && may_hold_manifests(entry.path()) =>
-            {
-                files.push(File { path: without_dot_prefix(entry.path()), is_named: false });
-            }
-            Ok(_) => {}
-            Err(error) => notices.extend(walk_notice(&error, folder)),
-        }
-    }
-}
-
-fn may_hold_manifests(path: &Path) -> bool {
-    let has_extension =
-        |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-    ["yaml", "yml", "json"].into_iter().any(has_extension) || kustomization::is_kustomization(path)
-}
-
-fn walk_notice(error: &ignore::Error, at: &Path) -> Option<Notice> {
-    match error {
-        ignore::Error::WithDepth { err, .. } => walk_notice(err, at),
-        ignore::Error::WithPath { err, path } => walk_notice(err, &without_dot_prefix(path)),
-        ignore::Error::Loop { child, .. } => Some(Notice::about(
-            NoticeKind::Info,
-            &without_dot_prefix(child),
-            "not followed, because the link leads to a folder above it",
-        )),
-        // A link that leads nowhere hides manifests only if it is named like one.
-        _ if at.is_symlink() && !at.exists() && !may_hold_manifests(at) => None,
-        _ => Some(Notice::about(NoticeKind::Failure, at, format!("cannot be read: {error}"))),
-    }
+    found
 }

@@ -1,29 +1,68 @@
-//! `--exclude`.
+//! `--exclude`, and `exclude` in `.tidegate.yaml`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use globset::{Glob, GlobSet};
 
-use crate::common::paths::without_dot_prefix;
+use crate::common::paths::{canonical, without_dot_prefix};
 
+#[derive(Default)]
+pub(crate) struct Exclusions {
+    of_flags: GlobSet,
+    of_file: GlobSet,
+    /// The canonical folder of `.tidegate.yaml`, from which its patterns are read.
+    file_folder: PathBuf,
+}
+
+/// The exclusions, as they apply below one path that was named.
 #[derive(Clone)]
-pub(super) struct Exclusions(GlobSet);
+pub(super) struct ExclusionsBelow {
+    named: PathBuf,
+    of_flags: GlobSet,
+    /// The file's patterns, and the way from its folder to the named path.
+    of_file: Option<(GlobSet, PathBuf)>,
+}
 
 impl Exclusions {
-    pub(super) fn new(patterns: &[Glob]) -> Result<Self> {
-        Ok(Self(GlobSet::new(patterns)?))
+    pub(crate) fn new(of_flags: &[Glob], of_file: &[Glob], file_folder: &Path) -> Result<Self> {
+        let (of_flags, of_file) = (GlobSet::new(of_flags)?, GlobSet::new(of_file)?);
+        Ok(Self { of_flags, of_file, file_folder: canonical(file_folder) })
     }
 
-    /// A pattern may match the path as shown, the path below the named folder, a folder on either,
-    /// or one name below the named folder.
-    pub(super) fn cover(&self, path: &Path, named: &Path) -> bool {
-        let below = path.strip_prefix(named).unwrap_or(path);
-        let matches = |path: &Path| {
-            !path.as_os_str().is_empty() && (self.0.is_match(path) || self.0.is_match(path.join("")))
-        };
-        !self.0.is_empty()
-            && (without_dot_prefix(path).ancestors().chain(below.ancestors()).any(matches)
-                || below.iter().map(Path::new).any(matches))
+    pub(super) fn cover_named(&self, path: &Path) -> bool {
+        covers(&self.of_flags, &without_dot_prefix(path), path)
     }
+
+    /// Flags beat the file, so what it excludes is checked all the same when it is named.
+    pub(super) fn below(&self, named: &Path) -> ExclusionsBelow {
+        let way = canonical(named).strip_prefix(&self.file_folder).ok().map(Path::to_owned);
+        let way = way.filter(|way| !covers(&self.of_file, way, way));
+        ExclusionsBelow {
+            named: named.to_owned(),
+            of_flags: self.of_flags.clone(),
+            of_file: way.map(|way| (self.of_file.clone(), way)),
+        }
+    }
+}
+
+impl ExclusionsBelow {
+    pub(super) fn cover(&self, path: &Path) -> bool {
+        self.cover_relative(path.strip_prefix(&self.named).unwrap_or(path))
+    }
+
+    /// The same for a path that starts in the named folder.
+    pub(super) fn cover_relative(&self, below: &Path) -> bool {
+        covers(&self.of_flags, &without_dot_prefix(&self.named.join(below)), below)
+            || covers(&self.of_flags, below, below)
+            || self.of_file.as_ref().is_some_and(|(patterns, way)| covers(patterns, &way.join(below), below))
+    }
+}
+
+/// A pattern may match the path, a folder on it, or one of the names in `names`.
+fn covers(patterns: &GlobSet, path: &Path, names: &Path) -> bool {
+    let matches = |path: &Path| {
+        !path.as_os_str().is_empty() && (patterns.is_match(path) || patterns.is_match(path.join("")))
+    };
+    !patterns.is_empty() && path.ancestors().chain(names.iter().map(Path::new)).any(matches)
 }

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::common::paths::{canonical, folder_of};
+use crate::common::paths::{canonical, normalized};
+use crate::common::text::first_document;
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
 /// The fields that hold paths, where `*` stands for each item of a list.
-const INCLUDES: &[&str] =
-    &["resources.*", "bases.*", "components.*", "generators.*", "transformers.*", "validators.*"];
+const RESOURCES: &[&str] = &["resources.*", "bases.*", "components.*"];
+const PLUGINS: &[&str] = &["generators.*", "transformers.*", "validators.*"];
 const PATCHES: &[&str] = &[
     "patches.*",
     "patches.*.path",
@@ -32,10 +33,9 @@ const DATA: &[&str] = &[
     "helmCharts.*.valuesFile",
     "helmCharts.*.additionalValuesFiles.*",
 ];
-const PLUGINS: &[&str] = &["generators.*", "transformers.*", "validators.*"];
 /// What the built-in plugins load. They run without any flag.
 const PLUGIN_DATA: &[&str] =
-    &["path", "paths.*", "files.*", "envs.*", "env", "replacements.*.path", "targetFilePath", "repo"];
+    &["path", "paths.*", "files.*", "envs.*", "env", "replacements.*.path", "targetFilePath"];
 
 pub(super) fn is_kustomization(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
@@ -43,30 +43,22 @@ pub(super) fn is_kustomization(file: &Path) -> bool {
 
 pub(super) struct Kustomization {
     pub(super) file: PathBuf,
+    /// Its canonical folder.
+    folder: PathBuf,
     content: Value,
-}
-
-/// What a kustomization and all that it includes would need in order to build.
-#[derive(Default)]
-pub(super) struct Needs {
-    pub(super) network: bool,
-    pub(super) helm: bool,
 }
 
 impl Kustomization {
     pub(super) fn in_folder(folder: &Path) -> Option<Self> {
         let file = FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| file.is_file())?;
-        let content = std::fs::read_to_string(&file)
-            .ok()
-            .and_then(|text| tidegate_yaml::from_stream(&text).ok()?.into_iter().next());
-        Some(Self { file, content: content.unwrap_or_default() })
+        Some(Self { content: first_document(&file), file, folder: canonical(folder) })
     }
 
     pub(super) fn is_component(&self) -> bool {
         self.content.get("kind").is_some_and(|kind| kind == "Component")
     }
 
-    fn uses_helm(&self) -> bool {
+    pub(super) fn uses_helm(&self) -> bool {
         !self.texts(&["helmCharts.*.name", "helmChartInflationGenerator.*.chartName"]).is_empty()
     }
 
@@ -77,18 +69,31 @@ impl Kustomization {
     }
 
     pub(super) fn included_folders(&self) -> impl Iterator<Item = PathBuf> {
-        self.paths(INCLUDES).filter(|path| path.is_dir())
+        self.paths(RESOURCES).chain(self.paths(PLUGINS)).filter(|path| path.is_dir())
     }
 
     pub(super) fn patches(&self) -> impl Iterator<Item = PathBuf> {
         self.paths(PATCHES)
     }
 
-    pub(super) fn named_files(&self) -> impl Iterator<Item = PathBuf> {
-        [INCLUDES, PATCHES, DATA]
-            .into_iter()
-            .flat_map(|fields| self.paths(fields))
-            .filter(|path| path.is_file())
+    /// Every path that it or its plugins name, whether or not that exists.
+    pub(super) fn named_paths(&self) -> Vec<PathBuf> {
+        let plugins: Vec<Value> =
+            self.paths(PLUGINS).filter(|path| path.is_file()).map(|file| first_document(&file)).collect();
+        let of_plugins =
+            plugins.iter().flat_map(|plugin| strings(plugin, PLUGIN_DATA)).map(|path| self.resolve(path));
+        let own = [RESOURCES, PLUGINS, PATCHES, DATA].into_iter().flat_map(|fields| self.paths(fields));
+        own.chain(of_plugins).chain(self.chart_home()).collect()
+    }
+
+    pub(super) fn named_files(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        self.named_paths().into_iter().filter(|path| path.is_file())
+    }
+
+    /// The resources that are meant to be local, but do not exist. Each comes as it is written, and resolved.
+    pub(super) fn missing_resources(&self) -> impl Iterator<Item = (&str, PathBuf)> {
+        let local = self.texts(RESOURCES).into_iter().filter(|text| !looks_remote(text));
+        local.map(|text| (text, self.resolve(text))).filter(|(_, path)| !path.exists())
     }
 
     /// Some kustomizations, and all that they include.
@@ -102,38 +107,24 @@ impl Kustomization {
         all
     }
 
-    /// kustomize has no switch for the network, so remote references are looked for beforehand.
-    pub(super) fn needs(self) -> Needs {
-        let all = Self::with_included([self]);
-        Needs { network: all.iter().any(Self::uses_network), helm: all.iter().any(Self::uses_helm) }
-    }
-
-    fn uses_network(&self) -> bool {
-        !self.texts(&["helmCharts.*.repo", "helmChartInflationGenerator.*.chartRepoUrl"]).is_empty()
-            || [INCLUDES, PATCHES, DATA].into_iter().flat_map(|fields| self.texts(fields)).any(is_remote)
-            || self.plugins().iter().any(|plugin| {
-                strings(plugin, PLUGIN_DATA).any(|path| !path.contains('\n') && is_remote(path))
-            })
-    }
-
-    /// The configuration of each plugin, whether it is inline, in a file, or in a folder's resources.
-    fn plugins(&self) -> Vec<Value> {
-        let folders = Self::with_included(self.paths(PLUGINS).filter_map(|folder| Self::in_folder(&folder)));
-        let files = self.paths(PLUGINS).chain(folders.iter().flat_map(Self::named_files));
-        let texts = files.filter_map(|file| std::fs::read_to_string(file).ok());
-        let texts = texts.chain(strings(&self.content, PLUGINS).map(str::to_owned));
-        texts.flat_map(|text| tidegate_yaml::from_stream(&text).unwrap_or_default()).collect()
+    /// Whether it plainly needs the network. This only saves starting kustomize, which is kept off the network anyway.
+    pub(super) fn uses_network(&self) -> bool {
+        let pulls_charts =
+            !self.texts(&["helmCharts.*.repo", "helmChartInflationGenerator.*.chartRepoUrl"]).is_empty();
+        let mut references =
+            [RESOURCES, PLUGINS, PATCHES, DATA].into_iter().flat_map(|fields| self.texts(fields));
+        (pulls_charts && !self.chart_home().is_some_and(|home| home.is_dir()))
+            || references.any(|text| looks_remote(text) && !self.resolve(text).exists())
     }
 
     fn paths(&self, fields: &[&str]) -> impl Iterator<Item = PathBuf> {
-        // A generator's file may be written `key=path`.
-        self.texts(fields)
-            .into_iter()
-            .map(|text| self.resolve(text.split_once('=').map_or(text, |(_, path)| path)))
+        self.texts(fields).into_iter().map(|text| self.resolve(text))
     }
 
-    fn resolve(&self, path: &str) -> PathBuf {
-        canonical(&folder_of(&self.file).join(path))
+    fn resolve(&self, text: &str) -> PathBuf {
+        // A generator's file may be written `key=path`.
+        let path = text.split_once('=').map_or(text, |(_, path)| path);
+        canonical(&normalized(&self.folder.join(path)))
     }
 
     /// The one-line strings in some fields. Longer ones are inline patches.
@@ -164,9 +155,12 @@ fn children<'v>(value: &'v Value, step: &str) -> Vec<&'v Value> {
     }
 }
 
-fn is_remote(reference: &str) -> bool {
+/// A URL, `user@host:path`, `git::…` or `github.com/…`. Text with a space is an inline patch or plugin.
+fn looks_remote(reference: &str) -> bool {
     let host = reference.split('/').next().unwrap_or_default().to_ascii_lowercase();
-    reference.contains("://")
-        || host.contains('@') && host.contains(['.', ':']) && reference.contains('/')
-        || host.starts_with("github.com")
+    !reference.contains(' ')
+        && (reference.contains("://")
+            || host.contains(':')
+            || host == "github.com"
+            || (host.contains('@') && host != reference))
 }

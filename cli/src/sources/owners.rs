@@ -1,10 +1,11 @@
 //! Which files and folders belong to a chart or a kustomization.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::chart::{self, CHART_FILE, DEPENDENCIES};
 use super::kustomization::Kustomization;
-use super::renderer::{CHART_FILE, Renderer};
+use super::renderer::Renderer;
 use crate::common::paths::{folder_of, is_stdin};
 
 /// The charts and kustomizations at or above some files, and what each takes in. Paths are canonical.
@@ -17,6 +18,8 @@ pub(super) struct Owners {
     kustomized: HashSet<PathBuf>,
     /// Folders that are rendered only as a part of another: bases and Components.
     parts: HashSet<PathBuf>,
+    /// The folders that each kustomization includes.
+    includes: BTreeMap<PathBuf, Vec<PathBuf>>,
     /// Folders whose charts a kustomization renders.
     chart_homes: HashSet<PathBuf>,
     /// Files that a kustomization lists.
@@ -29,6 +32,7 @@ impl Owners {
         let mut owners = Self::default();
         let files: HashSet<_> = files.filter(|file| !is_stdin(file)).collect();
         let folders: HashSet<_> = files.iter().flat_map(|file| file.ancestors().skip(1)).collect();
+        let mut components = HashSet::new();
         for folder in folders {
             if folder.join(CHART_FILE).is_file() {
                 owners.charts.insert(folder.to_owned());
@@ -41,14 +45,38 @@ impl Owners {
             // A kustomization above the named folder is not rendered, so its files must stay in the run.
             if files.contains(kustomization.file.as_path()) {
                 owners.add(folder, &kustomization);
+                components.extend(kustomization.is_component().then_some(folder));
             }
         }
+        owners.make_roots_of_circles(&components);
         owners
+    }
+
+    /// Kustomizations that include each other are all parts, so none would be rendered. One of them
+    /// becomes a root, and kustomize then reports the circle.
+    fn make_roots_of_circles(&mut self, components: &HashSet<&Path>) {
+        let is_start =
+            |folder: &&PathBuf| !self.parts.contains(*folder) || components.contains(folder.as_path());
+        let (starts, others): (Vec<_>, Vec<_>) = self.includes.keys().partition(is_start);
+        let mut reached = HashSet::new();
+        for first in starts.into_iter().chain(others) {
+            if !reached.contains(first) && !components.contains(first.as_path()) {
+                self.parts.remove(first);
+            }
+            let mut pending = vec![first];
+            while let Some(folder) = pending.pop() {
+                if reached.insert(folder) {
+                    pending.extend(self.includes.get(folder).into_iter().flatten());
+                }
+            }
+        }
     }
 
     fn add(&mut self, folder: &Path, kustomization: &Kustomization) {
         self.kustomized.insert(folder.to_owned());
-        self.parts.extend(kustomization.included_folders());
+        let included: Vec<_> = kustomization.included_folders().collect();
+        self.parts.extend(included.iter().cloned());
+        self.includes.insert(folder.to_owned(), included);
         self.parts.extend(kustomization.is_component().then(|| folder.to_owned()));
         self.chart_homes.extend(kustomization.chart_home());
         for file in kustomization.named_files() {
@@ -73,12 +101,10 @@ impl Owners {
     fn is_root_chart(&self, file: &Path) -> bool {
         let folder = folder_of(file);
         let is_subchart =
-            folder.parent().is_some_and(|parent| parent.ends_with("charts") && self.is_in_chart(folder));
-        let is_library = std::fs::read_to_string(file)
-            .ok()
-            .and_then(|text| tidegate_yaml::from_str::<serde_json::Value>(&text).ok())
-            .is_some_and(|chart| chart.get("type").is_some_and(|kind| kind == "library"));
-        !is_subchart && !is_library && !folder.ancestors().any(|home| self.chart_homes.contains(home))
+            folder.parent().is_some_and(|parent| parent.ends_with(DEPENDENCIES) && self.is_in_chart(folder));
+        !is_subchart
+            && !chart::is_library(folder)
+            && !folder.ancestors().any(|home| self.chart_homes.contains(home))
     }
 
     fn is_template(&self, file: &Path) -> bool {

@@ -1,13 +1,17 @@
 //! A folder that a renderer turns into manifests.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use ignore::WalkBuilder;
+
 use super::kustomization::Kustomization;
-use super::renderer::Renderer;
+use super::renderer::{Cause, Renderer, Unrendered};
 use super::source::Source;
+use super::template;
 use crate::args::Rendering;
-use crate::common::paths::folder_of;
+use crate::common::paths::{canonical, folder_of};
+use crate::common::text::read_text;
 use crate::common::{Notice, NoticeKind};
 
 /// A kustomization or a chart that is deployed as it is, and not as a part of another.
@@ -24,13 +28,39 @@ impl Root {
         folder_of(&self.file)
     }
 
-    /// The renderer's output, or a notice that says why there is none.
-    pub(crate) fn render(&self, options: &Rendering, namespace: &str) -> Result<Source, Notice> {
-        let text = self.renderer.render(self.folder(), options, namespace).map_err(|cause| {
-            let kind = if self.is_named { NoticeKind::Failure } else { NoticeKind::Unrendered };
-            Notice::about(kind, self.folder(), format!("not rendered: {cause}"))
+    pub(crate) fn render(&self, options: &Rendering, namespace: &str) -> Result<Source, Unrendered> {
+        let text = self.renderer.render(self.folder(), options, namespace).map_err(|unrendered| {
+            // A project's skeleton is rendered only once a generator has filled it in.
+            if read_text(&self.file).is_ok_and(|text| template::looks_like_template(&text)) {
+                Cause::Elsewhere
+                    .because("it is a template for another tool; check what that tool makes of it")
+            } else {
+                unrendered
+            }
         })?;
         Ok(Source::rendered(&self.file, text))
+    }
+
+    /// Says why it was not rendered. That fails the run if it is for the author to repair.
+    pub(crate) fn notice(&self, unrendered: &Unrendered) -> Notice {
+        let fails = self.is_named || matches!(unrendered.cause, Cause::Broken | Cause::NoRenderer);
+        let kind = if fails { NoticeKind::Failure } else { NoticeKind::Unrendered };
+        Notice::about(kind, self.folder(), format!("not rendered: {}", unrendered.message))
+    }
+
+    /// The canonical paths of the files that it is made from.
+    pub(crate) fn inputs(&self) -> BTreeSet<PathBuf> {
+        match self.renderer {
+            Renderer::Helm => {
+                let entries =
+                    WalkBuilder::new(self.folder()).standard_filters(false).hidden(true).build().flatten();
+                entries.map(|entry| canonical(entry.path())).filter(|path| path.is_file()).collect()
+            }
+            Renderer::Kustomize => {
+                let all = Kustomization::with_included(Kustomization::in_folder(self.folder()));
+                all.iter().flat_map(|each| each.named_files().chain([canonical(&each.file)])).collect()
+            }
+        }
     }
 }
 

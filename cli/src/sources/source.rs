@@ -1,15 +1,12 @@
 //! The text of a file, or of a renderer's output.
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use tidegate_yaml::Position;
 
-use crate::common::paths::is_stdin;
+use crate::common::text::read_text;
 use crate::common::{Notice, NoticeKind};
-
-const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// Text that manifests are read from.
 pub(crate) struct Source {
@@ -55,14 +52,4 @@ impl Source {
             (*starts.get(number.checked_sub(1)?)?, starts.get(number).copied().unwrap_or(self.text.len()));
         Some(self.text.get(start..end)?.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']))
     }
-}
-
-fn read_text(path: &Path) -> io::Result<String> {
-    let reader: Box<dyn Read> =
-        if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
-    let text = io::read_to_string(reader.take(MAX_FILE_BYTES + 1))?;
-    if text.len() as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other("it is larger than 1 GiB"));
-    }
-    Ok(text)
 }

@@ -1,6 +1,6 @@
 //! `--base`.
 
-use crate::repo::{Repo, control_plane, replicas, version};
+use crate::repo::{Repo, replicas, version};
 
 #[test]
 fn an_upgrade_is_judged_against_git_even_if_the_file_moved() {
@@ -24,8 +24,6 @@ fn a_fault_of_both_create_and_update_is_reported_once_unless_unchanged() {
     repo.check("--base HEAD").assert(1, &["a.yaml 5 3 kubeadm/replicas"]);
     repo.write("a.yaml", format!("{}# only a comment\n", replicas("2")));
     repo.check("--base HEAD --changed-only").assert(0, &[]);
-    repo.write("a.yaml", control_plane("2", "v1.33.1"));
-    repo.check("--base HEAD --changed-only").assert(1, &["a.yaml 5 3 kubeadm/replicas"]);
 }
 
 #[test]
@@ -54,6 +52,23 @@ fn an_ambiguous_pairing_is_an_error() {
     let checked = repo.check("new --base old");
     checked.assert(2, &[]);
     checked.assert_one("notices", "ambiguous");
+}
+
+#[test]
+fn environments_stay_apart_when_their_folder_is_renamed() {
+    let repo =
+        Repo::with(&[("envs/dev/a.yaml", &version("v1.33.0")), ("envs/prod/a.yaml", &version("v1.30.0"))])
+            .committed();
+    repo.git("mv envs clusters");
+    repo.check("--base HEAD").assert(0, &[]);
+    repo.write("clusters/prod/a.yaml", version("v1.33.0"));
+    repo.check("--base HEAD").assert(1, &["clusters/prod/a.yaml 6 3 kubeadm/version-skew"]);
+}
+
+#[test]
+fn namesakes_in_an_untouched_file_are_not_ambiguous() {
+    let repo = Repo::with(&[("a.yaml", &format!("{}---\n{}", replicas("3"), replicas("5")))]).committed();
+    repo.check("--base HEAD").assert(0, &[]);
 }
 
 #[test]

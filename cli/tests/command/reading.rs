@@ -9,12 +9,33 @@ use crate::repo::{Repo, replicas, version};
 #[case::plain(replicas("2"), "5 3")]
 #[case::bom_and_crlf(format!("\u{feff}{}", replicas("2").replace('\n', "\r\n")), "5 3")]
 #[case::after_other_documents(format!("---\n# note\n---\nnot: kubernetes\n---\n{}", replicas("2")), "10 3")]
+#[case::bom_after_a_separator(format!("---\n\u{feff}{}", replicas("2")), "6 3")]
+#[case::comments_without_a_space(format!("a: 1\n---# c\n{}", replicas("2").replace("v1.33.0", "'v1.33.0'# c")), "7 3")]
 #[case::octal(replicas("010"), "5 3")]
 #[case::merged(format!("x: &size {{replicas: 2}}\n{}", replicas("2").replace("replicas: 2", "<<: *size")), "1 11")]
 #[case::in_a_list(format!("apiVersion: v1\nkind: List\nitems:\n- {}", replicas("2").replace('\n', "\n  ")), "8 5")]
 #[case::json(format!("{:#}", tidegate_yaml::from_str::<Value>(&replicas("2")).unwrap()), "8 5")]
 fn each_form_gives_the_fault_and_its_place(#[case] text: String, #[case] place: &str) {
     Repo::with(&[("a.yaml", &text)]).check("").assert(1, &[&format!("a.yaml {place} kubeadm/replicas")]);
+}
+
+#[rstest]
+#[case::utf_16_from_powershell(format!("\u{feff}{}", replicas("2")).encode_utf16().flat_map(u16::to_le_bytes).collect())]
+#[case::utf_16_big_endian(format!("\u{feff}{}", replicas("2")).encode_utf16().flat_map(u16::to_be_bytes).collect())]
+#[case::latin_1_comment([replicas("2").as_bytes(), b"# caf\xe9\n"].concat())]
+fn each_encoding_that_kubectl_reads_gives_the_fault(#[case] bytes: Vec<u8>) {
+    let repo = Repo::with(&[]);
+    repo.write("a.yaml", bytes);
+    repo.check("").assert(1, &["a.yaml 5 3 kubeadm/replicas"]);
+}
+
+#[rstest]
+#[case::settings(".pre-commit-config.yaml", "repos:\n\t- repo: local\n")]
+#[case::translation("de.json", "{\"apiVersion\": \"API-Version\", \"kind\": \"Art\" // und so weiter")]
+#[case::resource_fork("._a.yaml", "\0\u{5}\u{16}\u{7}\0")]
+fn a_broken_file_that_is_plainly_no_manifest_fails_only_if_named(#[case] name: &str, #[case] text: &str) {
+    let repo = Repo::with(&[(name, text), ("a.yaml", &replicas("3"))]);
+    assert_eq!([repo.check("--strict").code, repo.check(name).code], [0, 2]);
 }
 
 #[test]
@@ -25,7 +46,7 @@ fn standard_input_is_read_for_a_dash() {
 
 #[test]
 fn a_syntax_error_fails_the_run_and_the_rest_is_still_checked() {
-    let checked = Repo::with(&[("a.yaml", "a: 1\n  b: 2\n"), ("b.yaml", &replicas("2"))]).check("");
+    let checked = Repo::with(&[("a.yaml", "apiVersion: v1\n  b: 2\n"), ("b.yaml", &replicas("2"))]).check("");
     checked.assert(2, &["b.yaml 5 3 kubeadm/replicas"]);
     checked.assert_one("notices", "a.yaml 2 ");
 }
@@ -82,11 +103,10 @@ fn a_variable_hides_no_other_fault_and_can_be_given() {
 #[rstest]
 #[case::deep(format!("{}x", "- ".repeat(200)).into(), "nesting is deeper than 100 levels")]
 #[case::large(format!("a: {}", "x".repeat(64 << 20)).into(), "larger than 64 MiB")]
-#[case::not_utf8(b"\xff\xfea\0".into(), "UTF-8")]
 fn refusals_name_their_cause(#[case] bytes: Vec<u8>, #[case] cause: &str) {
     let repo = Repo::with(&[]);
     repo.write("a.yaml", bytes);
-    let checked = repo.check("");
+    let checked = repo.check("a.yaml");
     checked.assert(2, &[]);
     checked.assert_one("notices", cause);
 }
@@ -102,7 +122,12 @@ fn a_missing_file_fails_the_run() {
 #[test]
 fn links_are_followed_once() {
     let repo = Repo::with(&[("app/a.yaml", &replicas("2"))]);
-    for (target, link) in [("..", "app/loop"), ("a.yaml", "app/b.yaml"), ("nowhere", "app/dangling")] {
+    for (target, link) in [
+        ("..", "app/loop"),
+        ("a.yaml", "app/b.yaml"),
+        ("nowhere", "app/dangling"),
+        ("me@host.1", "app/.#a.yaml"),
+    ] {
         std::os::unix::fs::symlink(target, repo.0.path().join(link)).unwrap();
     }
     repo.check("").assert(1, &["app/a.yaml 5 3 kubeadm/replicas"]);
@@ -121,8 +146,22 @@ fn a_closed_pipe_keeps_the_exit_code() {
 #[case::in_a_script("script: |\n  echo {{ ds.hostname }}\n\n  ${RUN}\nbad: [\n")]
 #[case::in_a_list_of_scripts("run:\n- >-\n  echo {{ ds.hostname }}\nbad: [\n")]
 #[case::in_another_document("name: {{ .name }}\n---\nbad: [\n")]
+#[case::within_a_value("run:\n- hostname {{ ds.meta_data.hostname }}\n bad: 1\n")]
+#[case::within_a_url("id: aws://{{ instance }}\n bad: 1\n")]
+#[case::of_cloud_init("name: {{ ds.meta_data.local_hostname }}\n")]
+#[case::of_argo("query: {{args.service}}\n")]
 fn an_action_elsewhere_does_not_excuse_a_syntax_error(#[case] text: &str) {
-    Repo::with(&[("a.yaml", text)]).check("").assert(2, &[]);
+    Repo::with(&[("a.yaml", &format!("apiVersion: v1\n{text}"))]).check("").assert(2, &[]);
+}
+
+#[rstest]
+#[case::as_a_value("{{ .replicas }}")]
+#[case::with_quotes_in_quotes("\"{{ index . \"replicas\" }}\"")]
+#[case::as_a_line("3\n  {% if large %}")]
+fn a_template_of_an_add_ons_object_is_named(#[case] count: &str) {
+    let checked = Repo::with(&[("a.yaml", &replicas(count))]).check("");
+    checked.assert(0, &[]);
+    checked.assert_one("notices", "a.yaml 1 skipped, because this KubeadmControlPlane is a template");
 }
 
 #[rstest]

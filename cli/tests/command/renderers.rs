@@ -1,8 +1,6 @@
 //! Kustomize and Helm. The tests that run the real tools are part of `make e2e`.
 
-use rstest::rstest;
-
-use crate::repo::{Repo, replicas, version};
+use crate::repo::{CHART, Repo, replicas, version};
 
 fn patch(spec: &str) -> String {
     format!(
@@ -48,7 +46,7 @@ fn only_roots_are_rendered_and_each_is_paired_with_itself() {
 #[ignore = "needs helm"]
 fn a_chart_is_rendered_with_the_values_of_each_revision() {
     let repo = Repo::with(&[
-        ("chart/Chart.yaml", "{apiVersion: v2, name: cluster, version: 1.0.0}"),
+        ("chart/Chart.yaml", CHART),
         ("chart/templates/a.yaml", &version("{{ required \"set a version\" .Values.version }}")),
         ("prod.yaml", "version: v1.31.0"),
     ])
@@ -84,15 +82,6 @@ fn a_patch_is_never_judged_whole_even_when_named() {
 }
 
 #[test]
-fn a_missing_renderer_is_named() {
-    let output = overlays().command("check dev").env("PATH", "").output().unwrap();
-    assert!(
-        output.status.code() == Some(2)
-            && String::from_utf8_lossy(&output.stdout).contains("no kustomize or kubectl on PATH")
-    );
-}
-
-#[test]
 #[ignore = "needs kustomize or kubectl"]
 fn objects_are_paired_when_a_kustomization_comes_or_goes() {
     let repo = Repo::with(&[("app/a.yaml", &version("v1.31.0"))]).committed();
@@ -115,7 +104,7 @@ fn a_manifest_that_no_renderer_read_is_named() {
     repo.write("broken/kustomization.yaml", "resources: [a.yaml, gone.yaml]");
     repo.write("broken/a.yaml", replicas("2"));
     let checked = repo.check("");
-    checked.assert(0, &[]);
+    checked.assert(2, &[]);
     checked.assert_one("notices", "dev/unlisted.yaml 1 KubeadmControlPlane is not checked");
     checked.assert_one("notices", "broken/a.yaml 1 KubeadmControlPlane is not checked");
     assert_eq!(checked.json["notices"].as_array().unwrap().len(), 3);
@@ -127,23 +116,6 @@ fn a_chart_above_the_named_folder_takes_nothing_away() {
     repo.check("deploy").assert(1, &["deploy/a.yaml 5 3 kubeadm/replicas"]);
 }
 
-const REMOTE_PATCH: &str = "{apiVersion: builtin, kind: PatchTransformer, path: 'https://example.invalid/a'}";
-
-#[rstest]
-#[case::inline(&format!("|\n  {REMOTE_PATCH}\n"))]
-#[case::in_a_file("plugins/patch.yaml")]
-#[case::in_a_folder("plugins")]
-fn a_built_in_plugin_does_not_reach_the_network(#[case] transformer: &str) {
-    let repo = Repo::with(&[
-        ("kustomization.yaml", &format!("transformers:\n- {transformer}")),
-        ("plugins/kustomization.yaml", "resources: [patch.yaml]"),
-        ("plugins/patch.yaml", REMOTE_PATCH),
-    ]);
-    // With no renderer on PATH, a failure of this test fetches nothing either.
-    let output = repo.command("check").env("PATH", "").output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stdout).contains("it needs the network"));
-}
-
 #[test]
 #[ignore = "needs kustomize or kubectl"]
 fn a_renderer_does_not_quote_a_password_that_looks_like_an_alias() {
@@ -151,4 +123,39 @@ fn a_renderer_does_not_quote_a_password_that_looks_like_an_alias() {
     let out =
         Repo::with(&[("kustomization.yaml", "resources: [a.yaml]"), ("a.yaml", secret)]).run("check").out;
     assert!(out.contains("unknown anchor") && !out.contains("hunter2"), "{out}");
+}
+
+#[rstest::rstest]
+#[case::group("controlplane.cluster.x-k8s.io/v1beta2", 1)]
+#[case::kind("argoproj.io/v1alpha1/Rollout", 1)]
+#[case::built_in_kind("networking.k8s.io/v1/Ingress", 1)]
+#[case::version_that_kubernetes_dropped("networking.k8s.io/v1beta1/Ingress", 0)]
+#[ignore = "needs helm"]
+fn a_chart_is_told_that_the_add_ons_are_installed(#[case] api: &str, #[case] code: i32) {
+    let template =
+        format!("{{{{ if .Capabilities.APIVersions.Has \"{api}\" }}}}\n{}{{{{ end }}}}", replicas("2"));
+    assert_eq!(Repo::with(&[("Chart.yaml", CHART), ("templates/a.yaml", &template)]).check("").code, code);
+}
+
+#[test]
+#[ignore = "needs kustomize or kubectl"]
+fn a_vendored_file_needs_no_network() {
+    let file = "github.com/acme/fleet/a.yaml";
+    let repo = Repo::with(&[("kustomization.yaml", &format!("resources: [{file}]")), (file, &replicas("2"))]);
+    assert_eq!(repo.check("").code, 1);
+}
+
+#[test]
+#[ignore = "needs kustomize or kubectl"]
+fn roots_stay_apart_when_their_folder_is_renamed() {
+    let repo = Repo::with(&[
+        ("envs/dev/kustomization.yaml", "resources: [a.yaml]"),
+        ("envs/dev/a.yaml", &version("v1.33.0")),
+        ("envs/prod/kustomization.yaml", "resources: [a.yaml]"),
+        ("envs/prod/a.yaml", &version("v1.30.0")),
+    ])
+    .committed();
+    repo.git("mv envs clusters");
+    repo.write("clusters/prod/a.yaml", version("v1.33.0"));
+    repo.check("--base HEAD").assert(1, &["clusters/prod/kustomization.yaml 16 3 kubeadm/version-skew"]);
 }

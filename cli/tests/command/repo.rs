@@ -50,8 +50,17 @@ impl Repo {
     }
 
     pub(crate) fn committed(self) -> Self {
-        ["init", "add .", "commit -m base"].into_iter().for_each(|args| self.git(args));
+        ["init --initial-branch main", "add --force .", "commit -m base"]
+            .into_iter()
+            .for_each(|args| self.git(args));
         self
+    }
+
+    /// Commits these files on a new branch from `main`.
+    pub(crate) fn propose(&self, files: &[(&str, &str)]) {
+        self.git("checkout -B change main");
+        files.iter().for_each(|(path, text)| self.write(path, text));
+        ["add --force .", "commit -m change"].into_iter().for_each(|args| self.git(args));
     }
 
     pub(crate) fn command(&self, args: &str) -> Command {
@@ -146,6 +155,21 @@ spec:
     metadata: {labels: {app: web}}
     spec: {containers: [{name: web, image: 'example.com/web:1'}]}
 ";
+
+/// The Ingress `public`, which leads to a Service.
+pub(crate) fn public_ingress(service: &str) -> String {
+    format!(
+        "apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: {{name: public}}
+spec:
+  ingressClassName: nginx
+  rules: [{{host: a.example.com, http: {{paths: [{{path: /, pathType: Prefix, backend: {{service: {{name: {service}, port: {{number: 80}}}}}}}}]}}}}]
+"
+    )
+}
+
+pub(crate) const CHART: &str = "{apiVersion: v2, name: cluster, version: 1.0.0}";
 
 /// A sound Knative Service, as one document of a stream. Its `traffic` is on line 7.
 pub(crate) fn knative_service(name: &str, template_name: &str, traffic: &str) -> String {

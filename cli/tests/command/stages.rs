@@ -6,8 +6,18 @@ use std::path::{Path, PathBuf};
 use rstest::rstest;
 
 /// Each module may import only those before it.
-const ORDER: [&str; 9] =
-    ["args", "common", "sources", "objects", "judgement", "findings", "report", "doctor", "commands"];
+const ORDER: [&str; 10] = [
+    "args",
+    "common",
+    "config",
+    "sources",
+    "objects",
+    "judgement",
+    "findings",
+    "report",
+    "doctor",
+    "commands",
+];
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

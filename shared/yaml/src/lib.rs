@@ -11,6 +11,7 @@
 
 mod node;
 mod parse;
+mod repeats;
 mod scalar;
 mod split;
 
@@ -18,7 +19,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use node::{Content, Member, Node, Position};
-pub use parse::{MAX_ALIASED_BYTES, MAX_DEPTH, MAX_DOCUMENT_BYTES};
+pub use parse::{MAX_ALIASED_BYTES, MAX_DEPTH, MAX_DOCUMENT_BYTES, Parsed};
+pub use repeats::RepeatedKey;
 pub use split::{Chunk, chunks};
 
 /// Why YAML could not be read or written. A syntax error never quotes the text, which may be a Secret.

@@ -1,11 +1,13 @@
 //! Builds [`Node`]s from the parser's events, within limits.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use granit_parser::{Event, Marker, Options, Parser, ScalarStyle, StrInput, Tag};
+use granit_parser::{ErrorKind, Event, Marker, Options, Parser, ScalarStyle, StrInput, Tag};
 use serde_json::Value;
 
+use crate::repeats::{self, RepeatedKey};
 use crate::{Chunk, Content, Error, Member, Node, Position, scalar};
 
 /// The largest document. One object cannot pass 3 MiB in a cluster, but a `List` holds many.
@@ -15,22 +17,34 @@ pub const MAX_DEPTH: usize = 100;
 /// The most that a document's aliases may expand to, counting each node as 16 bytes and its text.
 pub const MAX_ALIASED_BYTES: usize = 8 << 20;
 
+/// Each comment that touches the value before it costs another pass over its document.
+const MAX_TOUCHING_COMMENTS: usize = 100;
 const NODE_BYTES: usize = 16;
 /// The anchor id that the parser gives a node without an anchor.
 const NO_ANCHOR: usize = 0;
 
-/// The values in one document's text.
-pub(crate) fn values_in(chunk: Chunk) -> Result<Vec<Node>, Error> {
+/// What one document's text holds.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Parsed {
+    /// Its values: none if it is empty, and several if it is a run of JSON objects.
+    pub values: Vec<Node>,
+    /// The keys that are written twice in one mapping, with different values.
+    pub repeated_keys: Vec<RepeatedKey>,
+}
+
+pub(crate) fn values_in(chunk: Chunk) -> Result<Parsed, Error> {
     let start = Position { line: chunk.first_line, column: 1 };
     if chunk.text.len() > MAX_DOCUMENT_BYTES {
         return Err(fault(start, format!("the document is larger than {} MiB", MAX_DOCUMENT_BYTES >> 20)));
     }
-    match split_json_run(chunk) {
-        Some(values) => {
-            values.into_iter().map(documents).collect::<Result<Vec<_>, _>>().map(|nodes| nodes.concat())
-        }
-        None => documents(chunk),
+    let mut all = Parsed::default();
+    for part in split_json_run(chunk).unwrap_or_else(|| vec![chunk]) {
+        let Parsed { values, repeated_keys } = with_comments_set_apart(part)?;
+        all.values.extend(values);
+        all.repeated_keys.extend(repeated_keys);
     }
+    Ok(all)
 }
 
 /// kubectl reads JSON objects that follow one another, as `jq` prints them. YAML has no such form,
@@ -51,29 +65,20 @@ fn split_json_run(chunk: Chunk<'_>) -> Option<Vec<Chunk<'_>>> {
     Some(values)
 }
 
-fn documents(chunk: Chunk) -> Result<Vec<Node>, Error> {
-    let mut as_kubectl = Options::default();
-    as_kubectl.block_scalar_eof_without_line_feed = true;
-    as_kubectl.set_emit_comments(false);
-    let mut builder = Builder {
-        parser: Parser::new_from_str_with_options(chunk.text, as_kubectl),
-        first_line: chunk.first_line,
-        anchors: HashMap::new(),
-        bytes: 0,
-        copied_bytes: 0,
-    };
-    let mut nodes = Vec::new();
+/// kubectl takes `"x"# comment`. The parser wants a space there, so each one that it asks for is added.
+fn with_comments_set_apart(chunk: Chunk) -> Result<Parsed, Error> {
+    let mut text = Cow::Borrowed(chunk.text);
+    let mut spaces_added = 0;
     loop {
-        match builder.next()? {
-            (Event::StreamEnd { .. }, _) => return Ok(nodes),
-            (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
-            (event, position) => {
-                let node = builder.node(event, position, 0)?;
-                if !matches!(node.content, Content::Scalar(Value::Null)) {
-                    nodes.push(node);
-                }
-            }
-        }
+        let mut builder = Builder::new(Chunk { text: &text, ..chunk });
+        let parsed = builder.documents();
+        let touching_comment = builder.touching_comment.filter(|_| spaces_added < MAX_TOUCHING_COMMENTS);
+        drop(builder);
+        let Some((before, comment)) = touching_comment.and_then(|at| text.split_at_checked(at)) else {
+            return parsed;
+        };
+        text = format!("{before} {comment}").into();
+        spaces_added += 1;
     }
 }
 
@@ -90,9 +95,45 @@ struct Builder<'t> {
     bytes: usize,
     /// How much of that was copied for anchors and aliases.
     copied_bytes: usize,
+    repeated_keys: Vec<RepeatedKey>,
+    /// The byte at which the parser stopped, if that was for a comment with no space before it.
+    touching_comment: Option<usize>,
 }
 
 impl<'t> Builder<'t> {
+    fn new(chunk: Chunk<'t>) -> Self {
+        let mut as_kubectl = Options::default();
+        as_kubectl.block_scalar_eof_without_line_feed = true;
+        as_kubectl.set_emit_comments(false);
+        Self {
+            parser: Parser::new_from_str_with_options(chunk.text, as_kubectl),
+            first_line: chunk.first_line,
+            anchors: HashMap::new(),
+            bytes: 0,
+            copied_bytes: 0,
+            repeated_keys: Vec::new(),
+            touching_comment: None,
+        }
+    }
+
+    fn documents(&mut self) -> Result<Parsed, Error> {
+        let mut values = Vec::new();
+        loop {
+            match self.next()? {
+                (Event::StreamEnd { .. }, _) => {
+                    return Ok(Parsed { values, repeated_keys: std::mem::take(&mut self.repeated_keys) });
+                }
+                (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
+                (event, position) => {
+                    let node = self.node(event, position, 0)?;
+                    if !matches!(node.content, Content::Scalar(Value::Null)) {
+                        values.push(node);
+                    }
+                }
+            }
+        }
+    }
+
     fn position(&self, marker: &Marker) -> Position {
         Position { line: self.first_line + marker.line().saturating_sub(1), column: marker.col() + 1 }
     }
@@ -100,7 +141,12 @@ impl<'t> Builder<'t> {
     fn next(&mut self) -> Result<(Event<'t>, Position), Error> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, self.position(&span.start))),
-            Some(Err(error)) => Err(fault(self.position(error.marker()), error.info())),
+            Some(Err(error)) => {
+                if matches!(error.kind(), ErrorKind::CommentNotSeparated) {
+                    self.touching_comment = error.marker().byte_offset();
+                }
+                Err(fault(self.position(error.marker()), error.info()))
+            }
             None => Err(fault(Position { line: self.first_line, column: 1 }, "the document ends early")),
         }
     }
@@ -160,11 +206,13 @@ impl<'t> Builder<'t> {
     }
 
     fn members(&mut self, depth: usize) -> Result<Vec<Member>, Error> {
-        let mut members = Vec::new();
+        let (mut members, mut merged) = (Vec::new(), Vec::new());
         loop {
             let (event, position) = self.next()?;
             let merges = match &event {
-                Event::MappingEnd { .. } => return Ok(last_of_each_key(members)),
+                Event::MappingEnd { .. } => {
+                    return Ok(repeats::last_of_each_key(members, &merged, &mut self.repeated_keys));
+                }
                 Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } => value == "<<",
                 _ => false,
             };
@@ -180,7 +228,13 @@ impl<'t> Builder<'t> {
             };
             let (event, value_position) = self.next()?;
             let value = self.node(event, value_position, depth + 1)?;
-            if merges { merge(value, &mut members)? } else { members.push(Member { key, position, value }) }
+            if merges {
+                let start = members.len();
+                merge(value, &mut members)?;
+                merged.push(start..members.len());
+            } else {
+                members.push(Member { key, position, value });
+            }
         }
     }
 }
@@ -206,17 +260,6 @@ fn merge(source: Node, members: &mut Vec<Member>) -> Result<(), Error> {
         Content::Scalar(_) => return Err(fault(source.position, "`<<` needs a mapping, or a list of them")),
     }
     Ok(())
-}
-
-fn last_of_each_key(mut members: Vec<Member>) -> Vec<Member> {
-    let last: HashMap<&str, usize> =
-        members.iter().enumerate().map(|(index, member)| (&*member.key, index)).collect();
-    if last.len() < members.len() {
-        let is_last = |(index, member): (usize, &Member)| last.get(&*member.key) == Some(&index);
-        let mut keep = members.iter().enumerate().map(is_last).collect::<Vec<_>>().into_iter();
-        members.retain(|_| keep.next() == Some(true));
-    }
-    members
 }
 
 fn scalar_value(

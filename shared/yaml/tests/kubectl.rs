@@ -20,6 +20,10 @@ use tidegate_yaml::{MAX_DEPTH, Position, chunks, from_str, from_stream, to_strin
 #[case::first_merge_source_wins("<<: [{k: 1}, {k: 2, j: 2}]", json!([{"k": 1, "j": 2}]))]
 #[case::empty_documents("---\n# c\n---\na: 1\n--- # c\n---\nb: 2\n...\n", json!([{"a": 1}, {"b": 2}]))]
 #[case::bom_and_crlf("\u{feff}a: |\r\n  x\r\n  y\r\n---\r\nb: 1\r\n", json!([{"a": "x\ny\n"}, {"b": 1}]))]
+#[case::bom_after_a_separator("a: 1\n---\n\u{feff}b: 2\n\u{feff}---\nc: 3", json!([{"a": 1}, {"b": 2}, {"c": 3}]))]
+#[case::comment_touching_a_separator("a: 1\n---# c\nb: 2", json!([{"a": 1}, {"b": 2}]))]
+#[case::comments_touching_values("é: \"x\"# c\nb: ['#']# c\nc: a#b\nd: |# c\n  '#'#\n", json!([{"é": "x", "b": ["#"], "c": "a#b", "d": "'#'#\n"}]))]
+#[case::json_stream_after_a_separator("---\n{\"a\": 1}\n{\"b\": 2}\n", json!([{"a": 1}, {"b": 2}]))]
 #[case::directive("%YAML 1.1\n---\na: 1", json!([{"a": 1}]))]
 #[case::json_with_tabs("{\n\t\"a\":\t[1,\n2]\n}", json!([{"a": [1, 2]}]))]
 #[case::json_with_a_surrogate_pair(r#"{"a": "\ud83d\ude00\/"}"#, json!([{"a": "😀/"}]))]
@@ -33,6 +37,7 @@ fn reading(#[case] text: &str, #[case] expected: Value) {
 
 #[rstest]
 #[case::line_in_a_later_document("a: 1\n---\nb: 1\nc: {{x}}: 1", "line 4, column 5: a key must be a string")]
+#[case::too_many_touching_comments(&"- 'x'# c\n".repeat(101), "line 101, column 6: comments must be separated")]
 #[case::self_reference("&a [*a]", "an alias refers to itself")]
 #[case::merging_a_scalar("<<: 1", "`<<` needs a mapping")]
 #[case::too_deep(&format!("{}x", "- ".repeat(MAX_DEPTH + 1)), "nesting is deeper than 100 levels")]
@@ -54,6 +59,18 @@ fn a_broken_document_leaves_the_next_readable_and_in_place() {
     assert!(parsed[0].is_err());
     let value = parsed[1].as_ref().unwrap()[0].get("b").unwrap().get("é").unwrap();
     assert_eq!(value.position, Position { line: 4, column: 6 });
+}
+
+#[rstest]
+#[case::two_values("a: 1\nb: 2\na: 3", &[(1, 3)])]
+#[case::three_values("a: 1\na: 2\na: 3", &[(1, 3), (2, 3)])]
+#[case::one_value_twice("a: {x: 1, j: 2}\na: {j: 2, x: 1}", &[])]
+#[case::in_json("{\"a\": 1,\n\"a\": 2}", &[(1, 2)])]
+#[case::overriding_a_merge("x: &x {a: 1}\nz:\n  <<: *x\n  a: 2", &[])]
+#[case::beside_a_merge("<<: {b: 1}\na: 1\na: 2", &[(2, 3)])]
+fn repeated_keys(#[case] text: &str, #[case] expected: &[(usize, usize)]) {
+    let repeats = chunks(text).next().unwrap().parse_with_repeats().unwrap().repeated_keys;
+    assert_eq!(repeats.iter().map(|key| (key.lost.line, key.kept.line)).collect::<Vec<_>>(), expected);
 }
 
 proptest! {

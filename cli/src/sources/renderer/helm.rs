@@ -3,26 +3,65 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::program::{folder_argument, run, safe_summary, shell_quoted};
-use crate::args::Rendering;
+use tidegate_rules::kinds::{self, KnownKind};
 
-pub(super) fn render(folder: &Path, options: &Rendering, namespace: &str) -> Result<String, String> {
-    let shown = shell_quoted(folder);
+use super::dependencies;
+use super::program::{Failed, folder_argument, is_network_error, run, safe_summary, shell_quoted};
+use super::unrendered::{Cause, Unrendered};
+use crate::args::Rendering;
+use crate::common::paths::canonical;
+use crate::sources::chart::DEPENDENCIES;
+use crate::sources::git;
+
+const LACKS_DEPENDENCIES: &str = "missing in charts/";
+/// Helm says these when a template stops on what the values hold or lack.
+const SIGNS_OF_VALUES: [&str; 3] =
+    ["execution error at", "executing \"", "values don't meet the specifications"];
+
+pub(super) fn render(folder: &Path, options: &Rendering, namespace: &str) -> Result<String, Unrendered> {
     let mut args = vec![folder_argument(folder), "--namespace".into(), namespace.into()];
+    args.extend(kinds::ALL.iter().flat_map(capabilities).map(|api| format!("--api-versions={api}").into()));
     args.extend(options.values.iter().flat_map(|file| ["--values".into(), file.into()]));
-    args.extend(options.allow_network.then(|| "--dependency-update".into()));
     args.extend(options.helm_args.iter().map(OsString::from));
-    let output = run(["helm", "template"], &args);
-    output.ok_or(format!("there is no helm on PATH; install it, then try `tidegate check {shown}`"))?.map_err(
-        |stderr| {
-            if stderr.contains("missing in charts/") {
-                format!("its dependencies are not downloaded; try `tidegate check {shown} --allow-network`")
-            } else {
-                format!(
-                    "{}; if it needs values, try `tidegate check {shown} --values FILE`",
-                    safe_summary(&stderr)
-                )
-            }
-        },
-    )
+    let template = || run(["helm", "template"], &args, options.allow_network);
+    let output = match template() {
+        Err(Failed::Exited { stderr }) if options.allow_network && stderr.contains(LACKS_DEPENDENCIES) => {
+            dependencies::download(folder)?;
+            template()
+        }
+        output => output,
+    };
+    let install = "there is no helm on PATH; install it, or leave the folder out with --exclude";
+    output.map_err(|failed| failed.explained(install, |stderr| explain(stderr, folder, options)))
+}
+
+/// What `.Capabilities.APIVersions` holds for a kind, in a cluster that has it. Kubernetes has dropped
+/// the earlier versions of its own kinds, whereas add-ons keep theirs.
+fn capabilities(kind: &KnownKind) -> impl Iterator<Item = String> {
+    let is_built_in = !kind.group().contains('.')
+        || ["networking.k8s.io", "admissionregistration.k8s.io"].contains(&kind.group());
+    let served = kind.api_versions().filter(move |version| !is_built_in || version.ends_with("v1"));
+    served.flat_map(|version| [version.to_owned(), format!("{version}/{}", kind.name)])
+}
+
+fn explain(stderr: &str, folder: &Path, options: &Rendering) -> Unrendered {
+    let retry = |flag: &str| format!("try `tidegate check {} {flag}`", shell_quoted(folder));
+    let summary = safe_summary(stderr);
+    let mut dependencies = canonical(folder).join(DEPENDENCIES).read_dir().into_iter().flatten().flatten();
+    if dependencies.any(|entry| git::is_in_absent_submodule(&entry.path())) {
+        Unrendered::lacks_submodule()
+    } else if stderr.contains(LACKS_DEPENDENCIES) {
+        Cause::Elsewhere.because(format!("its dependencies are not downloaded; {}", retry("--allow-network")))
+    } else if is_network_error(stderr) && options.allow_network {
+        Cause::Elsewhere.because(format!("a download failed: {summary}"))
+    } else if is_network_error(stderr) {
+        Cause::Elsewhere.because(format!("it needs the network; {}", retry("--allow-network")))
+    } else if stderr.contains("chart requires kubeVersion") {
+        Cause::Elsewhere.because(format!("{summary}; {}", retry("--helm-arg=--kube-version=VERSION")))
+    } else {
+        let lacks_template = stderr.contains("no template \"");
+        let may_need_values = !lacks_template && SIGNS_OF_VALUES.iter().any(|sign| stderr.contains(sign));
+        let cause = if may_need_values { Cause::LacksInput } else { Cause::Broken };
+        cause.because(format!("{summary}; if it needs values, {}", retry("--values FILE")))
+    }
 }

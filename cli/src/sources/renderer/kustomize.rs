@@ -3,49 +3,115 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::program::{folder_argument, run, safe_summary, shell_quoted};
+use super::program::{Failed, folder_argument, is_network_error, run, safe_summary, shell_quoted};
+use super::unrendered::{Cause, Unrendered};
 use crate::args::Rendering;
+use crate::sources::git;
 use crate::sources::kustomization::Kustomization;
 
-pub(super) fn render(folder: &Path, options: &Rendering) -> Result<String, String> {
-    let shown = shell_quoted(folder);
-    let kustomization = Kustomization::in_folder(folder).ok_or("there is no kustomization")?;
+/// A kustomization that is about to be rendered.
+struct Build<'a> {
+    folder: &'a Path,
+    options: &'a Rendering,
+    /// It, and all that it includes.
+    parts: Vec<Kustomization>,
+    needs_network: bool,
+    needs_helm: bool,
+}
+
+pub(super) fn render(folder: &Path, options: &Rendering) -> Result<String, Unrendered> {
+    let kustomization =
+        Kustomization::in_folder(folder).ok_or(Cause::Broken.because("there is no kustomization"))?;
     if kustomization.is_component() {
-        return Err("a Component is not whole; check a folder that includes it".to_owned());
+        return Err(Cause::Elsewhere.because("a Component is not whole; check a folder that includes it"));
     }
-    let needs = kustomization.needs();
-    let passes = |flag: &str| options.kustomize_args.iter().any(|arg| arg.starts_with(flag));
-    let mut flags = Vec::new();
-    flags.extend(needs.network.then_some("--allow-network"));
-    flags.extend(needs.helm.then_some("--kustomize-arg=--enable-helm"));
-    let retry = |more: &[&str]| format!("try `tidegate check {shown} {}`", [&flags, more].concat().join(" "));
-    if needs.network && !options.allow_network {
-        return Err(format!("it needs the network; {}", retry(&[])));
-    } else if needs.helm && !passes("--enable-helm") {
-        return Err(format!("it needs Helm; {}", retry(&[])));
+    let parts = Kustomization::with_included([kustomization]);
+    let needs_network = parts.iter().any(Kustomization::uses_network);
+    let needs_helm = parts.iter().any(Kustomization::uses_helm);
+    let build = Build { folder, options, parts, needs_network, needs_helm };
+    build.run().map_err(|unrendered| build.missing_part(&unrendered).unwrap_or(unrendered))
+}
+
+impl Build<'_> {
+    fn run(&self) -> Result<String, Unrendered> {
+        let Rendering { kustomize_args, allow_network, .. } = self.options;
+        if self.needs_network && !allow_network {
+            return Err(self.needs("the network", &[]));
+        } else if self.needs_helm && !kustomize_args.iter().any(|arg| arg.starts_with("--enable-helm")) {
+            return Err(self.needs("Helm", &[]));
+        }
+        let args: Vec<_> = std::iter::once(folder_argument(self.folder))
+            .chain(kustomize_args.iter().map(OsString::from))
+            .collect();
+        let output = match run(["kustomize", "build"], &args, *allow_network) {
+            Err(Failed::NotInstalled) => run(["kubectl", "kustomize"], &args, *allow_network),
+            output => output,
+        };
+        let install =
+            "there is no kustomize or kubectl on PATH; install one, or leave the folder out with --exclude";
+        output.map_err(|failed| failed.explained(install, |stderr| self.explain(stderr)))
     }
 
-    let args: Vec<_> = std::iter::once(folder_argument(folder))
-        .chain(options.kustomize_args.iter().map(OsString::from))
-        .collect();
-    let output = run(["kustomize", "build"], &args).or_else(|| run(["kubectl", "kustomize"], &args));
-    output
-        .ok_or(format!(
-            "there is no kustomize or kubectl on PATH; install one, then try `tidegate check {shown}`"
-        ))?
-        .map_err(|stderr| {
-            if stderr.contains("is not in or below") {
-                format!(
-                    "it reads files outside its folder; {}",
-                    retry(&["--kustomize-arg=--load-restrictor=LoadRestrictionsNone"])
-                )
-            } else if stderr.contains("plugins disabled") {
-                format!(
-                    "it needs plugins; {}",
-                    retry(&["--kustomize-arg=--enable-alpha-plugins", "--kustomize-arg=--enable-exec"])
-                )
-            } else {
-                format!("{}; mend what `kustomize build {shown}` reports", safe_summary(&stderr))
-            }
+    fn explain(&self, stderr: &str) -> Unrendered {
+        let summary = safe_summary(stderr);
+        if is_network_error(stderr) && self.options.allow_network {
+            Cause::Elsewhere.because(format!("a download failed: {summary}"))
+        } else if is_network_error(stderr) {
+            self.needs("the network", &["--allow-network"])
+        } else if stderr.contains("is not in or below") {
+            self.needs(
+                "files outside its folder",
+                &["--kustomize-arg=--load-restrictor=LoadRestrictionsNone"],
+            )
+        } else if stderr.contains("plugins disabled") {
+            self.needs(
+                "plugins",
+                &["--kustomize-arg=--enable-alpha-plugins", "--kustomize-arg=--enable-exec"],
+            )
+        } else {
+            Cause::Broken.because(format!(
+                "{summary}; mend what `kustomize build {}` reports",
+                shell_quoted(self.folder)
+            ))
+        }
+    }
+
+    fn needs(&self, what: &str, more_flags: &[&str]) -> Unrendered {
+        let mut flags = Vec::new();
+        flags.extend(self.needs_network.then_some("--allow-network"));
+        flags.extend(self.needs_helm.then_some("--kustomize-arg=--enable-helm"));
+        flags.extend(more_flags);
+        let retry = format!("tidegate check {} {}", shell_quoted(self.folder), flags.join(" "));
+        Cause::Elsewhere.because(format!("it needs {what}; try `{retry}`"))
+    }
+
+    /// A better account of a failure, if a path that it names is missing. No flag would mend a resource
+    /// that is gone, and a file that Git never had is not the author's to add.
+    fn missing_part(&self, unrendered: &Unrendered) -> Option<Unrendered> {
+        if unrendered.cause == Cause::NoRenderer {
+            return None;
+        }
+        let is_from_elsewhere =
+            |path: &Path| git::is_in_absent_submodule(path) || (!path.exists() && git::is_ignored(path));
+        let mut resources = self.parts.iter().flat_map(Kustomization::missing_resources);
+        if let Some((name, _)) = resources.find(|(_, path)| !is_from_elsewhere(path)) {
+            return Some(
+                Cause::Broken.because(format!(
+                    "its resource `{name}` does not exist; add it, or take it off the list"
+                )),
+            );
+        }
+        if unrendered.cause != Cause::Broken {
+            return None;
+        }
+        let absent =
+            self.parts.iter().flat_map(Kustomization::named_paths).find(|path| is_from_elsewhere(path))?;
+        Some(if git::is_in_absent_submodule(&absent) {
+            Unrendered::lacks_submodule()
+        } else {
+            let name = absent.file_name().unwrap_or_default().display();
+            Cause::LacksInput
+                .because(format!("it needs `{name}`, which Git ignores; provide it before the check"))
         })
+    }
 }

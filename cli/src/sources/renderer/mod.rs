@@ -1,15 +1,19 @@
 //! The programs that turn a folder into manifests.
 
+mod dependencies;
 mod helm;
 mod kustomize;
+mod offline;
 mod program;
+mod unrendered;
 
 use std::path::Path;
 
+pub(crate) use unrendered::{Cause, Unrendered};
+
+use super::chart::CHART_FILE;
 use super::kustomization;
 use crate::args::Rendering;
-
-pub(super) const CHART_FILE: &str = "Chart.yaml";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Renderer {
@@ -27,13 +31,12 @@ impl Renderer {
         }
     }
 
-    /// Returns the manifests, or else why there are none and a command that would get them.
     pub(super) fn render(
         self,
         folder: &Path,
         options: &Rendering,
         namespace: &str,
-    ) -> Result<String, String> {
+    ) -> Result<String, Unrendered> {
         match self {
             Self::Helm => helm::render(folder, options, namespace),
             Self::Kustomize => kustomize::render(folder, options),

@@ -5,17 +5,56 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use super::offline;
+use super::unrendered::{Cause, Unrendered};
+use crate::sources::git::HOOK_VARIABLES;
+
 const MAX_SUMMARY_BYTES: usize = 200;
 
-/// Returns a program's output, or its standard error if it failed, or `None` if it is not installed.
-pub(super) fn run([program, verb]: [&str; 2], args: &[OsString]) -> Option<Result<String, String>> {
+/// Why a program gave no output.
+pub(super) enum Failed {
+    NotInstalled,
+    NotStarted(Unrendered),
+    Exited { stderr: String },
+}
+
+/// Returns what a program printed.
+pub(super) fn run(
+    [program, verb]: [&str; 2],
+    args: &[OsString],
+    allow_network: bool,
+) -> Result<String, Failed> {
+    let mut command = Command::new(program);
+    command.arg(verb).args(args).stdin(Stdio::null());
+    // With these, the Git that kustomize starts for a remote base would work on the user's repository.
+    HOOK_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    match Command::new(program).arg(verb).args(args).stdin(Stdio::null()).output() {
-        Ok(output) if output.status.success() => Some(Ok(text(&output.stdout))),
-        Ok(output) => Some(Err(text(&output.stderr))),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(error) => Some(Err(format!("cannot run {program}: {error}"))),
+    match if allow_network { command.output() } else { offline::output_of(&mut command) } {
+        Ok(output) if output.status.success() => Ok(text(&output.stdout)),
+        Ok(output) => Err(Failed::Exited { stderr: text(&output.stderr) }),
+        Err(error) if error.kind() == ErrorKind::NotFound => Err(Failed::NotInstalled),
+        Err(error) => {
+            Err(Failed::NotStarted(Cause::NoRenderer.because(format!("cannot run {program}: {error}"))))
+        }
     }
+}
+
+impl Failed {
+    /// `install` says which program is missing, and `explain` reads a program's standard error.
+    pub(super) fn explained(self, install: &str, explain: impl FnOnce(&str) -> Unrendered) -> Unrendered {
+        match self {
+            Self::NotInstalled => Cause::NoRenderer.because(install),
+            Self::NotStarted(unrendered) => unrendered,
+            Self::Exited { stderr } => explain(&stderr),
+        }
+    }
+}
+
+/// Whether a renderer failed because it could not reach another machine, or was kept from it.
+pub(super) fn is_network_error(stderr: &str) -> bool {
+    ["dial tcp", "proxyconnect", "git fetch", "Could not resolve host", "i/o timeout"]
+        .iter()
+        .any(|sign| stderr.contains(sign))
 }
 
 /// The start of a renderer's error. The rest is dropped, because it may quote a Secret.

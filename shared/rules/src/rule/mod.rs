@@ -2,17 +2,25 @@
 
 mod docs;
 mod lookups;
+mod manifests;
 mod reading;
 
 pub use docs::RuleDoc;
 pub(crate) use lookups::RULES as LOOKUP_RULES;
 pub use lookups::{LOOKUP_FAILED, NOT_CHECKED};
+pub use manifests::{MISSING_NAME, REPEATED_KEY, UNKNOWN_TYPE};
 pub use reading::{MALFORMED_REQUEST, WRONG_TYPE};
 
 /// The rules about input that cannot be read. Every policy has them.
 pub const READING: &[Rule] = reading::RULES.rules;
 /// The rules of any policy that reads the cluster.
 pub const LOOKUPS: &[Rule] = lookups::RULES.rules;
+
+/// The docs of the rules about how a manifest is written. No policy has them, because the API server
+/// refuses such an object before any policy sees it.
+pub fn manifest_docs() -> impl Iterator<Item = RuleDoc> {
+    manifests::RULES.own_docs()
+}
 
 /// A check with a stable id. Reports and waivers name it, so an id never changes.
 #[derive(Debug, PartialEq, Eq)]
@@ -34,8 +42,11 @@ pub struct RuleSet {
 impl RuleSet {
     /// The docs of every rule in these sets, and then of those that every policy has.
     pub fn docs(sets: &'static [Self]) -> impl Iterator<Item = RuleDoc> {
-        let sets = sets.iter().chain([&reading::RULES]);
-        sets.flat_map(|set| set.rules.iter().zip(set.comments)).map(|(rule, text)| RuleDoc::new(rule, text))
+        sets.iter().chain([&reading::RULES]).copied().flat_map(Self::own_docs)
+    }
+
+    fn own_docs(self) -> impl Iterator<Item = RuleDoc> {
+        self.rules.iter().zip(self.comments).map(|(rule, text)| RuleDoc::new(rule, text))
     }
 
     /// The same rules as [`crate::Definition`] lists them. `N` is one more than the number of sets.

@@ -1,17 +1,23 @@
 //! `--base`: the files as they were in a Git revision or another folder.
 
-use std::collections::{HashMap, HashSet};
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+mod borrow;
+mod checkout;
+mod revision;
+mod scratch;
 
-use anyhow::{Context, Result, bail, ensure};
-use globset::Glob;
-use tempfile::TempDir;
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+
+pub(crate) use checkout::AlsoNeeded;
+use scratch::Scratch;
 
 use super::discover::{Discovered, File, discover};
 use super::exclude::Exclusions;
+use super::git::Git;
 use super::root::Root;
+use crate::common::Notice;
 use crate::common::paths::{canonical, folder_of, is_stdin};
 
 /// The old files, and the way from a path among today's to the same path among them.
@@ -20,26 +26,36 @@ pub(crate) struct OldTree {
     new: PathBuf,
     old: PathBuf,
     /// Keeps `old` on the disk, if that came from Git.
-    _checkout: Option<TempDir>,
+    _checkout: Option<Scratch>,
 }
 
 impl OldTree {
-    pub(crate) fn open(base: &str, paths: &[PathBuf]) -> Result<Self> {
+    pub(crate) fn open(
+        base: &str,
+        paths: &[PathBuf],
+        also: &AlsoNeeded,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Self> {
         let first = paths.iter().find(|path| !is_stream(path)).map_or(Path::new("."), PathBuf::as_path);
         let folder = if first.is_dir() { first } else { folder_of(first) };
-        let top = git(folder, None, ["rev-parse", "--show-toplevel"]).map(PathBuf::from);
-        let tree =
-            git(folder, None, ["rev-parse", "--verify", "--end-of-options", &format!("{base}^{{tree}}")]);
-        match (Path::new(base).exists(), top, tree) {
-            (true, _, Ok(_)) if !base.starts_with(['.', '/']) => {
-                bail!("`--base {base}` is both a path and a Git revision; write `./{base}` or `{base}^0`")
+        let git = Git::at(folder);
+        if Path::new(base).exists() {
+            if !base.starts_with(['.', '/']) && git.resolve(&format!("{base}^{{tree}}")).is_ok() {
+                bail!("`--base {base}` is both a path and a Git revision; write `./{base}` or `{base}^0`");
             }
-            (true, ..) => Ok(Self::in_folder(&canonical(Path::new(base)), paths, folder)),
-            (false, Ok(top), Ok(tree)) => Self::check_out(&canonical(&top), &tree),
-            (false, Err(error), _) | (false, _, Err(error)) => Err(error.context(format!(
-                "`--base {base}` is neither a folder nor a Git revision that this clone has"
-            ))),
+            return Ok(Self::in_folder(&canonical(Path::new(base)), paths, folder));
         }
+        let unknown =
+            || format!("`--base {base}` is neither a folder nor a Git revision that this clone has");
+        let top = canonical(Path::new(&git.line(["rev-parse", "--show-toplevel"]).with_context(unknown)?));
+        let tree = revision::starting_tree(git, base, notices).with_context(unknown)?;
+        let scratch = Scratch::new().context("cannot make a folder for the base revision")?;
+        let old = scratch.path().join("tree");
+        std::fs::create_dir(&old)?;
+        if let Some(tree) = tree {
+            checkout::check_out([&top, &old, scratch.path()], &tree, also, notices)?;
+        }
+        Ok(Self { new: top, old, _checkout: Some(scratch) })
     }
 
     /// Takes a folder as the old tree. It stands for the current folder if it has the named paths in
@@ -51,21 +67,6 @@ impl OldTree {
             });
         let new = canonical(if mirrors_here { Path::new(".") } else { named_folder });
         Self { new, old: old.to_owned(), _checkout: None }
-    }
-
-    /// Checks a revision out through a temporary Git index, which leaves the user's own untouched.
-    /// `git archive` would drop the files that are marked `export-ignore`.
-    fn check_out(top: &Path, tree: &str) -> Result<Self> {
-        let checkout = TempDir::new().context("cannot make a folder for the base revision")?;
-        let (index, old) = (checkout.path().join("index"), canonical(checkout.path()).join("tree/"));
-        std::fs::create_dir(&old)?;
-        git(top, Some(&index), ["read-tree", "--no-sparse-checkout", tree])?;
-        git(
-            top,
-            Some(&index),
-            ["checkout-index".as_ref(), "--all".as_ref(), "--prefix".as_ref(), old.as_os_str()],
-        )?;
-        Ok(Self { new: top.to_owned(), old, _checkout: Some(checkout) })
     }
 
     pub(crate) fn to_old(&self, path: &Path) -> Option<PathBuf> {
@@ -91,34 +92,36 @@ impl OldTree {
     }
 
     /// Everything in the old tree.
-    pub(crate) fn discover(&self) -> Result<Discovered> {
-        Ok(Discovered { notices: Vec::new(), ..discover(std::slice::from_ref(&self.old), &[])? })
+    pub(crate) fn discover(&self) -> Discovered {
+        Discovered {
+            notices: Vec::new(),
+            ..discover(std::slice::from_ref(&self.old), &Exclusions::default())
+        }
     }
 
     /// Keeps what the named paths held, and whatever has since moved or gone. The rest of the old
     /// tree is left out, because another environment often has objects of the same names.
-    pub(crate) fn narrow(&self, found: &mut Discovered, paths: &[PathBuf], exclude: &[Glob]) -> Result<()> {
-        let exclusions = Exclusions::new(exclude)?;
+    pub(crate) fn narrow(&self, found: &mut Discovered, paths: &[PathBuf], exclusions: &Exclusions) {
         let here = Path::new(".");
         let named: HashMap<_, _> = paths
             .iter()
             .map(|path| if is_stream(path) { here } else { path })
-            .map(|path| (canonical(path), path))
+            .map(|path| (canonical(path), exclusions.below(path)))
             .collect();
+        let elsewhere = exclusions.below(&self.new);
         // Patterns are written for today's paths, and must not match the old tree's own folder.
         let is_wanted = |old_path: &Path| {
             let today = self.to_new(old_path);
             let below_named = today
                 .ancestors()
-                .find_map(|above| Some((*named.get(above)?, today.strip_prefix(above).ok()?)));
+                .find_map(|above| Some((named.get(above)?, today.strip_prefix(above).ok()?)));
             match below_named {
-                Some((named, below)) => !exclusions.cover(&named.join(below), named),
-                None => !today.exists() && !exclusions.cover(&today, &self.new),
+                Some((exclusions, below)) => !exclusions.cover_relative(below),
+                None => !today.exists() && !elsewhere.cover(&today),
             }
         };
         found.files.retain(|file| file.is_named || is_wanted(&file.path));
         found.roots.retain(|root| self.is_gone(&root.file) && is_wanted(&root.file));
-        Ok(())
     }
 
     /// Adds the old version of each root and plain file of the run. The roots that are gone stay only
@@ -149,20 +152,4 @@ impl OldTree {
 /// Standard input or a pipe, which has no place in a tree.
 pub(crate) fn is_stream(path: &Path) -> bool {
     is_stdin(path) || path.exists() && !path.is_file() && !path.is_dir()
-}
-
-fn git<A: AsRef<OsStr>>(
-    folder: &Path,
-    index: Option<&Path>,
-    args: impl IntoIterator<Item = A>,
-) -> Result<String> {
-    let mut command = Command::new("git");
-    command.current_dir(folder).args(args).envs(index.map(|index| ("GIT_INDEX_FILE", index)));
-    let output = command.output().context("cannot run git")?;
-    ensure!(
-        output.status.success(),
-        "git: {}",
-        String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("failed")
-    );
-    Ok(String::from_utf8_lossy(&output.stdout).trim_end().to_owned())
 }
