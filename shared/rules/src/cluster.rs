@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::Json;
+use crate::{Json, Memo};
 
 /// Each lookup can be a round trip to the API server, and a request has only seconds.
 pub const MAX_LOOKUPS: usize = 128;
@@ -121,5 +121,10 @@ pub trait Cluster {
     /// not list the Revisions that a Service in them has made over time, for example.
     fn may_exist_unseen(&self, _resource: &'static Resource, _name: &str) -> bool {
         false
+    }
+
+    /// Where to keep what is derived from an object that [`Self::get`] gave, if it outlives the request.
+    fn memo_of(&self, _answer: Json) -> Option<&Memo> {
+        None
     }
 }

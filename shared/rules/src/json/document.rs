@@ -6,7 +6,7 @@ use super::token::Token;
 
 /// Parsed JSON that borrows its strings from the text.
 #[derive(Debug)]
-pub struct Document<'t>(Vec<Token<'t>>);
+pub struct Document<'t>(pub(super) Vec<Token<'t>>);
 
 impl<'t> Document<'t> {
     /// Parses exactly one JSON value.

@@ -14,9 +14,11 @@
 
 mod compare;
 mod decode;
+mod directory;
 mod document;
 mod misfit;
 mod patch;
+mod replace;
 mod scan;
 mod token;
 
@@ -26,9 +28,11 @@ use serde::{Serialize, Serializer};
 
 use crate::collect::InsertAll;
 pub(crate) use decode::{AnyObject, Part};
+pub(crate) use directory::Directory;
 pub use document::Document;
 pub(crate) use misfit::Misfit;
 pub use patch::{Edited, Patch};
+pub use replace::Replacement;
 pub use scan::SyntaxError;
 use token::Token;
 

@@ -61,7 +61,7 @@ struct ConfigMap<'a> {
 }
 
 /// The content of one of Knative's ConfigMaps.
-pub(super) trait Content: Clone {
+pub(super) trait Content: Clone + Send + Sync + 'static {
     const CONFIG_MAP: &'static str;
     /// The setting that stands in for it.
     const SETTING: &'static str;
@@ -118,12 +118,17 @@ impl<C: Content> Source<C> {
             return Answer::Found(Cow::Borrowed(given));
         }
         let (name, setting) = (C::CONFIG_MAP, C::SETTING);
-        let config_map: ConfigMap = match lookups.get(&CONFIG_MAP, namespace, name, &NAME_AT, findings) {
-            Reference::Found(object) => object.decode_leniently(),
+        let object = match lookups.get(&CONFIG_MAP, namespace, name, &NAME_AT, findings) {
+            Reference::Found(object) => object,
             Reference::Absent => return Answer::Absent,
             Reference::Unknown => return Answer::Unknown,
         };
-        match C::read(&config_map.data) {
+        let read = || C::read(&object.decode_leniently::<ConfigMap>().data);
+        let content = match lookups.memo_of(object) {
+            Some(memo) => Result::clone(&memo.get_or_make(read)),
+            None => read(),
+        };
+        match content {
             Ok(content) => Answer::Found(Cow::Owned(content)),
             Err(fault) => {
                 findings

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
 
@@ -13,21 +14,29 @@ use crate::go::yaml_scalar_as_text;
 /// The labels that a route must have.
 type Selector = BTreeMap<String, String>;
 
+/// Each domain with its selector, by the first label of that, or by `None` if it is empty. A route then
+/// meets only the domains that could be its own. A copy shares them.
 #[derive(Clone, Debug)]
-pub(super) struct Domains(Vec<(String, Selector)>);
+pub(super) struct Domains(Arc<BTreeMap<Option<String>, Vec<(String, Selector)>>>);
+
+fn label(key: &str, value: &str) -> String {
+    [key, value].join("=")
+}
 
 impl Content for Domains {
     const CONFIG_MAP: &'static str = "config-domain";
     const SETTING: &'static str = "configDomain";
 
     fn read(data: &TextMap) -> Result<Self, String> {
-        let entries = data.iter().filter(|(domain, _)| **domain != "_example").map(|(&domain, entry)| {
+        let mut domains = BTreeMap::<_, Vec<_>>::new();
+        for (&domain, entry) in data.iter().filter(|(domain, _)| **domain != "_example") {
             let selector = read_entry(entry).map_err(|_| {
                 format!("the entry `{domain}` is neither empty nor a YAML mapping whose `selector` maps labels to strings (quote any number)")
             })?;
-            Ok((domain.to_owned(), selector))
-        });
-        entries.collect::<Result<_, _>>().map(Self)
+            let first_label = selector.first_key_value().map(|(key, value)| label(key, value));
+            domains.entry(first_label).or_default().push((domain.to_owned(), selector));
+        }
+        Ok(Self(Arc::new(domains)))
     }
 }
 
@@ -36,10 +45,11 @@ impl Domains {
     pub(super) fn public_domain(&self, labels: &TextMap, cluster_domain: &str) -> Option<&str> {
         let is_private = |domain: &str| domain.strip_prefix("svc.") == Some(cluster_domain);
         // With no default, Knative makes the private domain the default, and so drops its selector.
-        let has_default = self.0.iter().any(|(_, selector)| selector.is_empty());
-        let (domain, _) = self
-            .0
-            .iter()
+        let has_default = self.0.contains_key(&None);
+        let (domain, _) = std::iter::once(None)
+            .chain(labels.iter().map(|(key, value)| Some(label(key, value))))
+            .filter_map(|first_label| self.0.get(&first_label))
+            .flatten()
             .filter(|(domain, _)| has_default || !is_private(domain))
             .filter(|(_, selector)| {
                 selector.iter().all(|(key, value)| labels.get(key.as_str()) == Some(&value.as_str()))

@@ -2,12 +2,12 @@
 //!
 //! No schema covers a plugin's settings, and the plugin reads their keys in any letter case.
 
-use super::rollout::{GATEWAY_PLUGIN, Rollout};
+use super::rollout::{GATEWAY_PLUGIN, Rollout, Sides};
 use super::routers::UNKNOWN_ROUTER;
 use super::scope::{ROUTER_FIELDS, Scope, Target, Versions, three_versions};
 use super::steps::RouteUse;
 use crate::argo::model::ROUTING;
-use crate::json::AnyObject;
+use crate::json::{AnyObject, Directory};
 use crate::rule::rules;
 use crate::{Findings, Json, Path, kinds};
 
@@ -179,7 +179,14 @@ fn for_each_route(
 fn check_route(target: Target, kind: &RouteKind, at: &Path, scope: &mut Scope) {
     let Some(route) = scope.require(target, at) else { return };
     let rollout = scope.rollout;
-    let rules = route.at("spec.rules").items();
+    let (all, Sides { stable, canary }) = (route.at("spec.rules"), rollout.services());
+    let rules: Vec<_> = match scope.directory(route, || Directory::of(all, backends)) {
+        Some(directory) => {
+            directory.items(all, [stable.name, canary.name]).into_iter().map(|(_, rule)| rule).collect()
+        }
+        None => all.items().collect(),
+    };
+    let rules = rules.iter().copied();
     let weighed = rules.clone().filter(|rule| !(kind.has_headers && looks_like_header_route(*rule, rollout)));
     for service in rollout.services().absent_from(weighed.flat_map(backends)) {
         if rules.clone().flat_map(backends).any(|backend| backend == service.name) {

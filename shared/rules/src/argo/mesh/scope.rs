@@ -1,11 +1,13 @@
 //! What the check of each router works with, and how it finds the objects that the router names.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
 use super::rollout::Rollout;
 use crate::argo::review::Context;
 use crate::cluster::Resource;
 use crate::finding::Draft;
+use crate::json::Directory;
 use crate::kinds::KnownKind;
 use crate::lookups::Reference;
 use crate::rule::rules;
@@ -148,6 +150,12 @@ impl<'s, 'r, 'c> Scope<'s, 'r, 'c> {
             .iter()
             .map(|resource| lookups.get(resource, namespace, target.name, at, findings));
         answers.find(|answer| *answer != Reference::Absent).unwrap_or(Reference::Absent)
+    }
+
+    /// The directory of a list in an object that was found, where it will serve other Rollouts too.
+    /// Each kind has only one such list.
+    pub(super) fn directory(&self, object: Json, make: impl FnOnce() -> Directory) -> Option<Arc<Directory>> {
+        Some(self.context.lookups.memo_of(object)?.get_or_make(make))
     }
 
     fn namespace_of<'n>(&self, target: Target<'n>) -> &'n str

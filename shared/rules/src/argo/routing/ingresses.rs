@@ -1,14 +1,17 @@
 //! Whether the controller can work with each referenced Ingress.
 
+use std::sync::Arc;
+
 use super::context::Context;
+use super::ingress_facts::{IngressFacts, Naming, RecordFault};
 use super::references::{MAX_FOLLOWED, References};
-use crate::Path;
-use crate::argo::ingress::{Ingress, service_of, uses_annotation};
+use crate::argo::ingress::INGRESS_RULES;
 use crate::argo::model::controlling_rollout;
-use crate::argo::record::{RECORD, Record};
+use crate::argo::record::RECORD;
 use crate::kube::ObjectMeta;
 use crate::lookups::Reference;
 use crate::rule::rules;
+use crate::{Json, Path};
 
 rules! {
     /// Each Ingress that a router names exists.
@@ -158,6 +161,13 @@ pub(super) fn check(references: &References, context: &mut Context) {
     });
 }
 
+/// An Ingress that was found.
+struct Ingress<'c> {
+    object: Json<'c>,
+    meta: ObjectMeta<'c>,
+    facts: Arc<IngressFacts>,
+}
+
 impl<'c> Context<'_, 'c> {
     fn get_ingress(&mut self, name: &str, at: &Path) -> Reference<'c> {
         self.lookups.get(self.api.resource(), self.namespace, name, at, self.findings)
@@ -177,7 +187,9 @@ impl<'c> Context<'_, 'c> {
                 .severity(severity)
                 .help(format_args!("create it in namespace `{}`, or correct the name", self.namespace));
         }
-        answer.found().map(|object| Ingress::new(object, api))
+        let object = answer.found()?;
+        let facts = self.lookups.derive(object, || IngressFacts::of(object, api));
+        Some(Ingress { object, meta: ObjectMeta::of(object), facts })
     }
 
     fn check_nginx(&mut self, ingress: &Ingress, at: &Path) {
@@ -207,7 +219,9 @@ impl<'c> Context<'_, 'c> {
             self.check_rules(ingress, "adds or cleans up managed routes", at);
             self.check_has_annotations(ingress, at);
         }
-        if let Err(fault) = Record::parse(ingress.meta.annotation(RECORD).unwrap_or_default()) {
+        if let RecordFault(Some(fault)) =
+            &*self.lookups.derive(ingress.object, || RecordFault::of(ingress.meta))
+        {
             self.findings
                 .invalid(
                     &INGRESS_RECORD,
@@ -220,12 +234,7 @@ impl<'c> Context<'_, 'c> {
     }
 
     fn check_service(&mut self, ingress: &Ingress, service: &str, at: &Path) -> Naming {
-        let mut naming = Naming::Nowhere;
-        ingress.for_each_path_backend(|backend, _| {
-            if service_of(backend) == service && naming != Naming::ThroughAction {
-                naming = if uses_annotation(backend) { Naming::ThroughAction } else { Naming::Directly };
-            }
-        });
+        let naming = ingress.facts.naming_of(service);
         if naming == Naming::Nowhere {
             let name = ingress.meta.name();
             self.findings
@@ -242,25 +251,23 @@ impl<'c> Context<'_, 'c> {
 
     fn check_backends(&mut self, ingress: &Ingress, at: &Path) {
         let name = ingress.meta.name();
-        ingress.for_each_path_backend(|backend, place| {
-            if backend.service.is_none() {
-                self.findings
+        for (rule, path) in &ingress.facts.serviceless_paths {
+            self.findings
                     .invalid(
                         &CONTROLLER_CRASH,
                         at,
                         format_args!(
-                            "Ingress `{name}` has no `service` at `{place}`, which crashes the controller"
+                            "Ingress `{name}` has no `service` at `{INGRESS_RULES}[{rule}].http.paths[{path}].backend`, which crashes the controller"
                         ),
                     )
                     .severity(self.on_mismatch)
                     .help("move that path to another Ingress");
-            }
-        });
+        }
     }
 
     fn check_rules(&mut self, ingress: &Ingress, when: &str, at: &Path) {
         let name = ingress.meta.name();
-        for (index, _) in ingress.rules().enumerate().filter(|(_, rule)| rule.http.is_none()) {
+        for index in &ingress.facts.rules_without_http {
             self.findings
                 .invalid(
                     &CONTROLLER_CRASH,
@@ -312,12 +319,4 @@ impl<'c> Context<'_, 'c> {
             Some(_) => {}
         }
     }
-}
-
-/// How the paths of an Ingress name a service.
-#[derive(Clone, Copy, PartialEq)]
-enum Naming {
-    Nowhere,
-    Directly,
-    ThroughAction,
 }

@@ -3,6 +3,7 @@
 mod alb;
 mod context;
 mod derived_names;
+mod ingress_facts;
 mod ingresses;
 mod mode;
 pub(super) mod policy;

@@ -61,25 +61,55 @@ rules! {
     RIVAL_ACTION = "argo/rival-action";
 }
 
-/// The Ingresses that a Rollout writes to.
-static WRITTEN_INGRESSES: Index = Index { name: "written-ingresses", keys: written_ingresses };
+/// With more actions than this, a key for each on each Ingress would be too many.
+const MAX_INDEXED_ACTIONS: usize = 16;
+/// Stands for the actions of a Rollout that has too many.
+const ANY_ACTION: &str = "*";
 
-fn written_ingresses(object: Json) -> Vec<String> {
+/// The Ingresses that a Rollout writes to, and the actions that it writes on each.
+static WRITTEN_PLACES: Index = Index { name: "written-places", keys: written_places };
+
+/// A module has read every listed Rollout by then, so narrower keys would save it nothing.
+const HAS_ACTION_KEYS: bool = !cfg!(target_family = "wasm");
+
+fn written_places(object: Json) -> Vec<String> {
     let rollout = Rollout::stored(object);
     let canaries = rollout.canary_names().take(MAX_FOLLOWED);
-    canaries.chain(rollout.alb_ingresses().map(str::to_owned)).collect()
+    let mut keys: Vec<_> = canaries.chain(rollout.alb_ingresses().map(str::to_owned)).collect();
+    if HAS_ACTION_KEYS {
+        keys.extend(action_keys(&rollout, &few_actions_of(&rollout).unwrap_or_else(|| vec![ANY_ACTION])));
+    }
+    keys
+}
+
+/// The keys of the Rollouts that may write one of this one's actions. Many share an Ingress in peace.
+fn keys_of_alb_rivals(rollout: &Rollout, alb: &Referenced) -> Vec<String> {
+    if HAS_ACTION_KEYS && let Some(mut actions) = few_actions_of(rollout) {
+        actions.push(ANY_ACTION);
+        return if alb.names().next().is_some() { action_keys(rollout, &actions) } else { Vec::new() };
+    }
+    alb.names().take(MAX_FOLLOWED).map(str::to_owned).collect()
+}
+
+fn few_actions_of<'a>(rollout: &Rollout<'a>) -> Option<Vec<&'a str>> {
+    Some(actions_of(rollout).collect::<Vec<_>>()).filter(|actions| actions.len() <= MAX_INDEXED_ACTIONS)
+}
+
+fn action_keys(rollout: &Rollout, actions: &[&str]) -> Vec<String> {
+    let on = |ingress| actions.iter().map(move |action| format!("{ingress}/{action}"));
+    rollout.alb_ingresses().flat_map(on).collect()
 }
 
 pub(super) fn check(references: &References, context: &mut Context) {
     let rollout = context.rollout;
     let nginx = references.nginx.names().take(MAX_FOLLOWED);
     let ingress_by_canary: BTreeMap<_, _> = nginx.map(|name| (rollout.canary_name(name), name)).collect();
-    let alb = references.alb.names().take(MAX_FOLLOWED).map(str::to_owned);
+    let alb = keys_of_alb_rivals(rollout, &references.alb);
     let written: BTreeSet<_> = ingress_by_canary.keys().cloned().chain(alb).collect();
     if written.is_empty() {
         return;
     }
-    let having = Some((&WRITTEN_INGRESSES, &written));
+    let having = Some((&WRITTEN_PLACES, &written));
     let listing = Listing { resource: &ROLLOUT, namespace: Some(context.namespace), having };
     let listed = context.lookups.list(&listing, &ROUTING, context.findings).unwrap_or_default();
     let rivals = listed

@@ -7,8 +7,9 @@ use super::destinations::Split;
 use super::fields::{Match, Route, VirtualServiceReference};
 use crate::argo::mesh::scope::{Scope, Target, Versions, three_versions};
 use crate::argo::mesh::steps::RouteUse;
+use crate::json::Directory;
 use crate::rule::rules;
-use crate::{Path, kinds};
+use crate::{Json, Path, kinds};
 
 rules! {
     /// The Rollout chooses routes that its VirtualService has, unless there is only one to choose.
@@ -89,7 +90,20 @@ pub(super) fn check(
             .help("add a route that leads to both the stable and the canary pods");
     }
     for (protocol, routes) in lists {
-        let list = RouteList { target, protocol, routes: routes.decode_leniently(), at };
+        let excerpt =
+            (protocol == Protocol::Http).then(|| excerpt(object, routes, reference, scope)).flatten();
+        let list = match excerpt {
+            Some(excerpt) => {
+                let (indexes, routes) = excerpt
+                    .into_iter()
+                    .map(|(index, route)| (index, route.decode_leniently::<Route>()))
+                    .unzip();
+                RouteList { target, protocol, routes, indexes, at }
+            }
+            None => {
+                RouteList { target, protocol, routes: routes.decode_leniently(), indexes: Vec::new(), at }
+            }
+        };
         if !routes.is_list() {
             list.check_absence(reference, scope);
             continue;
@@ -98,6 +112,7 @@ pub(super) fn check(
             list.check_room_for_managed_routes(reference, scope);
         }
         for (index, route) in list.chosen_by(reference, scope) {
+            let index = list.indexes.get(index).unwrap_or(&index);
             if let Some(split) = split {
                 split.check(
                     route,
@@ -108,6 +123,24 @@ pub(super) fn check(
             }
         }
     }
+}
+
+/// The `http` routes that matter to a Rollout that names its own, so that many can share a VirtualService.
+fn excerpt<'c>(
+    object: Json,
+    routes: Json<'c>,
+    reference: &VirtualServiceReference,
+    scope: &Scope,
+) -> Option<Vec<(usize, Json<'c>)>> {
+    if reference.routes.is_empty() {
+        return None;
+    }
+    let directory = scope.directory(object, || Directory::of(routes, |route| [route.get("name").text()]))?;
+    let rollout = scope.rollout;
+    // One shared name is enough for the warning about those.
+    let shared_name = directory.repeated_keys().find(|name| !rollout.manages(name));
+    let shared_name = shared_name.filter(|_| rollout.managed_routes().is_some_and(|list| !list.is_empty()));
+    Some(directory.items(routes, reference.routes.iter().copied().chain(shared_name)))
 }
 
 /// A name may end in a namespace, and then in `.cluster.local`.
@@ -208,6 +241,8 @@ struct RouteList<'l> {
     target: Target<'l>,
     protocol: Protocol,
     routes: Vec<Route<'l>>,
+    /// If `routes` is an excerpt, the index of each in the whole list.
+    indexes: Vec<usize>,
     /// The Rollout's reference to the VirtualService.
     at: &'l Path<'l>,
 }
