@@ -99,6 +99,7 @@ pub struct Findings {
     errors: usize,
     others: usize,
     code: Option<u16>,
+    is_exhaustive: bool,
 }
 
 macro_rules! drafts {
@@ -114,7 +115,13 @@ macro_rules! drafts {
 impl Findings {
     /// Keeps up to `limit` errors, and as many other findings.
     pub fn keeping(limit: usize) -> Self {
-        Self { kept: Vec::new(), limit, errors: 0, others: 0, code: None }
+        Self { kept: Vec::new(), limit, errors: 0, others: 0, code: None, is_exhaustive: false }
+    }
+
+    /// As [`Self::keeping`], for a caller that may yet set an error aside, as a waiver does. Policies then
+    /// go on to the rules that they would spare themselves once a request is rejected.
+    pub fn exhaustive(limit: usize) -> Self {
+        Self { is_exhaustive: true, ..Self::keeping(limit) }
     }
 
     drafts! {
@@ -130,7 +137,7 @@ impl Findings {
 
     /// An empty collection with the same limit, for findings that may or may not be appended later.
     pub fn deferred(&self) -> Self {
-        Self::keeping(self.limit)
+        Self { is_exhaustive: self.is_exhaustive, ..Self::keeping(self.limit) }
     }
 
     /// Adds the findings of another collection.
@@ -164,6 +171,11 @@ impl Findings {
     /// Whether there is an error.
     pub fn rejects(&self) -> bool {
         self.code.is_some()
+    }
+
+    /// Whether the request is rejected for good, so that further rules and lookups may be left out.
+    pub fn settles_verdict(&self) -> bool {
+        self.rejects() && !self.is_exhaustive
     }
 
     /// The findings that were kept.

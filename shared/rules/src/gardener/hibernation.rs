@@ -185,13 +185,16 @@ pub fn check_cluster(status: Json, model: &Model, lookups: &mut Lookups, finding
         return;
     }
     if status.condition("APIServerAvailable").is_some_and(|api| api.status == "False") {
-        return findings
+        findings
             .forbidden(
                 &CONTROL_PLANE_DOWN,
                 &ENABLED,
                 "`APIServerAvailable` is `False`, so the cluster's webhooks cannot be trusted to be known",
             )
             .help("bring the control plane back first");
+        if findings.settles_verdict() {
+            return;
+        }
     }
     // A fault that was found decides the request, whatever became of the other list.
     let mut failures = findings.deferred();
@@ -206,7 +209,7 @@ pub fn check_cluster(status: Json, model: &Model, lookups: &mut Lookups, finding
             );
         }
     }
-    if !findings.rejects() {
+    if !findings.settles_verdict() {
         findings.append(failures);
     }
 }

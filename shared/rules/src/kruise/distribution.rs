@@ -82,7 +82,7 @@ impl<'a> Distribution<'a> {
             .help("switch it on in Kruise, then set this policy's `featureGateEnabled`");
     }
 
-    /// Applies every rule that needs no lookup, and returns the resource if there is no fault.
+    /// Applies every rule that needs no lookup, and returns the resource unless a fault settles the verdict.
     pub fn check(&self, old: Option<&Self>, findings: &mut Findings) -> Option<Resource<'a>> {
         metadata::check_distribution(&self.meta, findings);
         let resource = Resource::check(self.resource, findings);
@@ -90,6 +90,6 @@ impl<'a> Distribution<'a> {
             resource::check_identity(resource, old.resource, findings);
         }
         self.targets.check(findings);
-        resource.filter(|_| !findings.rejects())
+        resource.filter(|_| !findings.settles_verdict())
     }
 }

@@ -64,7 +64,9 @@ impl Policy for ResourceDistribution {
         }
         if !self.feature_gate_enabled {
             Distribution::refuse_for_gate(findings);
-            return None;
+            if findings.settles_verdict() {
+                return None;
+            }
         }
         let resource = new.check(old, findings)?;
         if self.require_author_permission {

@@ -102,7 +102,7 @@ impl KnativeRoute {
             networking::check(&self.allowed_classes, change, findings);
         }
         traffic::check(change, findings);
-        if findings.rejects() || change.is_made_by_service() {
+        if findings.settles_verdict() || change.is_made_by_service() {
             return;
         }
         let mut lookups = self.shared.lookups(cluster);
@@ -122,7 +122,7 @@ impl KnativeRoute {
             networking::check(&self.allowed_classes, change, findings);
         }
         reference::check_form(change, findings);
-        if findings.rejects() {
+        if findings.settles_verdict() {
             return;
         }
         let mut lookups = self.shared.lookups(cluster);
