@@ -23,6 +23,14 @@ pub trait Policy: Send + Sync {
     fn concerns(&self, _kind: &str, _namespace: &str, _name: &str) -> bool {
         true
     }
+
+    /// Whether any of its rules has something to look at in a request that it was sent. An Ingress of
+    /// another class gives the ALB rules nothing, for example, and the command line then does not count it as
+    /// checked. No module has this method.
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, _request: &Request) -> bool {
+        true
+    }
 }
 
 /// Reads settings into a policy whose type is not known.

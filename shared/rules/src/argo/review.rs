@@ -67,8 +67,7 @@ impl Severities {
         }
         let Some(write) = request.write(findings) else { return };
         let spec = write.new.get("spec");
-        if spec.is_absent()
-            || is_experiment_of_a_rollout(request)
+        if !has_spec_to_judge(request)
             || write.old.is_some_and(|old| only_scales_pauses_or_restarts(spec, old.get("spec")))
         {
             return;
@@ -106,4 +105,8 @@ fn only_scales_pauses_or_restarts(spec: Json, stored_spec: Json) -> bool {
 fn lasting_fields(spec: Json<'_>) -> BTreeMap<&str, Json<'_>> {
     let is_passing = |name| matches!(name, "paused" | "restartAt" | "replicas");
     spec.members().filter(|(name, value)| !is_passing(name) && value.is_present()).insert_all()
+}
+
+pub(super) fn has_spec_to_judge(request: &Request) -> bool {
+    request.object.get("spec").is_present() && !is_experiment_of_a_rollout(request)
 }

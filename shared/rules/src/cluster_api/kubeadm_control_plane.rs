@@ -39,6 +39,11 @@ impl Policy for KubeadmControlPlane {
         }
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        request.is_about(&crate::kinds::KUBEADM_CONTROL_PLANE)
+    }
 }
 
 impl Rulebook for KubeadmControlPlane {

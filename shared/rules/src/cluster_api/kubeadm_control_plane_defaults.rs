@@ -18,6 +18,11 @@ impl Policy for KubeadmControlPlaneDefaults {
     fn review<'a>(&self, request: &Request<'a>, _: &dyn Cluster, _: &mut Findings) -> Option<Patch<'a>> {
         defaulted_object(request, self.release)
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        request.is_about(&crate::kinds::KUBEADM_CONTROL_PLANE)
+    }
 }
 
 impl Rulebook for KubeadmControlPlaneDefaults {

@@ -145,6 +145,13 @@ impl Policy for ShootHibernation {
         }
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        request
+            .stored_object()
+            .is_some_and(|old| starts_hibernating(request.object, old, &mut Findings::keeping(0)))
+    }
 }
 
 /// Whether this update switches hibernation on. A wrong type is reported.

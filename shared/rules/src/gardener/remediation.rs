@@ -66,6 +66,12 @@ impl Policy for WebhookRemediation {
         remediate(&configuration, &self.scope, &self.annotation, &mut patch, findings);
         patch.finish()
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        let configuration = self.scope.configuration(request, &mut Findings::keeping(0));
+        configuration.is_some_and(|configuration| !is_left_alone(&configuration, &self.scope))
+    }
 }
 
 /// Repairs each new or changed webhook, and lists the changed paths under `annotation`, if there is one.
@@ -78,8 +84,7 @@ pub fn remediate(
     findings: &mut Findings,
 ) {
     let model = &scope.model;
-    let is_excluded = configuration.meta().label(EXCLUDE_LABEL) == Some("true");
-    if is_excluded || configuration.is_managed_by_gardener(model) {
+    if is_left_alone(configuration, scope) {
         return;
     }
     let Some(webhooks) = configuration.webhooks(findings) else { return };
@@ -110,4 +115,9 @@ pub fn remediate(
             format!("tidegate changed: {}", changed_paths.join(", ")),
         );
     }
+}
+
+fn is_left_alone(configuration: &Configuration, scope: &Scope) -> bool {
+    configuration.meta().label(EXCLUDE_LABEL) == Some("true")
+        || configuration.is_managed_by_gardener(&scope.model)
 }

@@ -49,6 +49,12 @@ impl Policy for WebhookSafety {
         check_webhooks(&self.scope.configuration(request, findings)?, &self.scope, findings);
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        let configuration = self.scope.configuration(request, &mut Findings::keeping(0));
+        configuration.is_some_and(|configuration| !configuration.is_trusted(&self.scope.model))
+    }
 }
 
 /// Reports every fault of every webhook. An update may keep the faults that are already stored.

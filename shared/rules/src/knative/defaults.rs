@@ -63,6 +63,11 @@ impl Policy for KnativeRouteDefaults {
     ) -> Option<Patch<'a>> {
         self.apply(&Change::of(request, &[kinds::KNATIVE_ROUTE], findings)?, cluster, findings)
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        Change::of(request, &[kinds::KNATIVE_ROUTE], &mut Findings::keeping(0)).is_some()
+    }
 }
 
 impl KnativeRouteDefaults {

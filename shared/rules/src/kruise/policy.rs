@@ -76,4 +76,9 @@ impl Policy for ResourceDistribution {
         resource.warn(old, findings);
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        request.is_about(&kinds::RESOURCE_DISTRIBUTION)
+    }
 }

@@ -53,6 +53,15 @@ impl Policy for AlbAnnotations {
         self.judge(request, findings);
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        use crate::argo::record::{LEGACY_RECORD, RECORD};
+
+        let ingress = Ingress::new(request.object, request.kind.version);
+        let has_record = [RECORD, LEGACY_RECORD].iter().any(|key| ingress.meta.annotation(key).is_some());
+        is_ingress(request) && (self.serves(&ingress) || has_record)
+    }
 }
 
 impl AlbAnnotations {

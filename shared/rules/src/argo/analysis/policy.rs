@@ -52,6 +52,13 @@ impl Policy for RolloutAnalysis {
         }
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        let may_use_templates = request.is_about(&kinds::ROLLOUT) || request.is_about(&kinds::EXPERIMENT);
+        crate::argo::review::has_spec_to_judge(request)
+            && (!may_use_templates || uses::has_analysis(request.object))
+    }
 }
 
 #[cfg(test)]

@@ -49,6 +49,13 @@ impl Policy for RolloutMesh {
         }
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        let routing = request.object.at("spec.strategy.canary.trafficRouting");
+        crate::argo::review::has_spec_to_judge(request)
+            && ROUTERS.iter().any(|(field, _)| routing.get(field).is_present())
+    }
 }
 
 type CheckRouter = fn(Json, &mut Scope);

@@ -83,6 +83,15 @@ impl Policy for RolloutIngressPreserve {
         // Half a repair could leave a record without its actions, or a route without its conditions.
         if rollouts.all_answered() { repair.finish(findings) } else { None }
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        let update =
+            request.stored_object().and_then(|old| Update::new(request, request.object, old, self.parts));
+        is_ingress(request)
+            && update.is_some()
+            && ObjectMeta::of(request.object).annotation(OPT_OUT) != Some("false")
+    }
 }
 
 impl RolloutIngressPreserve {

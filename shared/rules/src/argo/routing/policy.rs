@@ -68,6 +68,11 @@ impl Policy for RolloutIngress {
         }
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        rollout_to_judge(request, &mut Findings::keeping(0)).is_some()
+    }
 }
 
 impl RolloutIngress {

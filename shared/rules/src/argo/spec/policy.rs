@@ -74,6 +74,11 @@ impl Policy for RolloutSpec {
         }
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        crate::argo::review::has_spec_to_judge(request)
+    }
 }
 
 fn check_rollout(rollout: Json, stored: Option<Json>, context: &mut Context) {

@@ -78,4 +78,9 @@ impl Policy for KnativeConfig {
         let is_knatives = || name.strip_prefix(maps::PREFIX).and_then(maps::named).is_some();
         kind != kinds::CONFIG_MAP.name || (namespace == self.knative_namespace && is_knatives())
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        Change::of(request, &[kinds::CONFIG_MAP, kinds::KNATIVE_SERVING], &mut Findings::keeping(0)).is_some()
+    }
 }

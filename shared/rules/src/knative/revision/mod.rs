@@ -107,6 +107,13 @@ impl Policy for KnativeRevision {
         self.check_spec(template.get("spec"), &mut lookups, findings);
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        let kinds = [kinds::KNATIVE_SERVICE, kinds::KNATIVE_CONFIGURATION];
+        Change::of(request, &kinds, &mut Findings::keeping(0))
+            .is_some_and(|change| !change.is_made_by_service())
+    }
 }
 
 impl KnativeRevision {

@@ -67,6 +67,15 @@ impl Policy for KnativeRouteTls {
         self.check(&change, cluster, findings);
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        Change::of(request, &[kinds::KNATIVE_ROUTE, kinds::KNATIVE_SERVICE], &mut Findings::keeping(0))
+            .is_some_and(|change| {
+                !site::Site::of(&change.new, change.is_to_service())
+                    .is_cluster_local_by(&self.0.visibility_label)
+            })
+    }
 }
 
 impl KnativeRouteTls {

@@ -91,6 +91,12 @@ impl Policy for KnativeRoute {
         }
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        let kinds = [kinds::KNATIVE_ROUTE, kinds::KNATIVE_SERVICE, kinds::KNATIVE_DOMAIN_MAPPING];
+        Change::of(request, &kinds, &mut Findings::keeping(0)).is_some()
+    }
 }
 
 impl KnativeRoute {

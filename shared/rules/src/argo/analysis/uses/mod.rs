@@ -163,3 +163,17 @@ impl<'a> Judge<'a> {
         }
     }
 }
+
+/// Whether a Rollout or an Experiment uses any template.
+#[cfg(not(target_family = "wasm"))]
+pub(super) fn has_analysis(object: Json) -> bool {
+    const FIELDS: [&str; 4] = [
+        "spec.analyses",
+        "spec.strategy.canary.analysis",
+        "spec.strategy.blueGreen.prePromotionAnalysis",
+        "spec.strategy.blueGreen.postPromotionAnalysis",
+    ];
+    let in_steps = object.at("spec.strategy.canary.steps").items();
+    let in_steps = in_steps.flat_map(|step| [step.get("analysis"), step.at("experiment.analyses")]);
+    FIELDS.map(|field| object.at(field)).into_iter().chain(in_steps).any(|analysis| !analysis.is_empty())
+}
