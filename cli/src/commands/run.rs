@@ -1,5 +1,7 @@
 //! What `check` and `mutate` both begin with.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -35,9 +37,12 @@ impl Run {
         let policy_manifests = (!args.policies.is_empty())
             .then(|| policy_loader.load_support(&args.policies, notices))
             .transpose()?;
-        let policies = Policies::choose(policy_manifests.as_deref(), &args.only, &args.skip, notices)?;
+        let policies =
+            Policies::choose(policy_manifests.as_deref(), &args.only, &args.skip, &BTreeMap::new(), notices)?;
         let mut input = loader.load(&args.paths)?;
         notices.append(&mut input.notices);
+        notices
+            .extend(policies.unlisted_notice(input.groups.iter().flat_map(|group| &group.manifests.objects)));
         let context =
             (!args.context.is_empty()).then(|| loader.load_support(&args.context, notices)).transpose()?;
         let base = args

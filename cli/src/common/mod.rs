@@ -2,5 +2,7 @@
 
 mod notice;
 pub(crate) mod paths;
+mod policy_choice;
 
 pub(crate) use notice::{Notice, NoticeKind};
+pub(crate) use policy_choice::PolicyChoice;

@@ -3,10 +3,9 @@
 use anyhow::Result;
 use tidegate_rules::finding::Problem;
 use tidegate_rules::rule::NOT_CHECKED;
-use tidegate_rules::{Document, Finding, Severity};
+use tidegate_rules::{Finding, Severity};
 use tidegate_yaml::Position;
 
-use super::unresolved;
 use crate::judgement::{Admitted, PolicyFinding};
 use crate::objects::Object;
 
@@ -36,15 +35,9 @@ impl<'r> CheckedObject<'r> {
             return Ok(Self { object, findings: Vec::new() });
         }
         let new = object.parse()?;
-        let old = admitted.old.as_deref().map(|old| Document::parse(old.get())).transpose()?;
         let place = |PolicyFinding { policy, mut finding, detail }| {
             let field = object.outline.locate(new.root(), finding.steps());
-            let old_value = old.as_ref().map(|old| object.outline.locate(old.root(), finding.steps()).value);
-            if unresolved::rests_on_placeholder(&finding, &field, old_value) {
-                unresolved::turn_into_note(&mut finding);
-            } else {
-                adapt_to_files(&mut finding);
-            }
+            adapt_to_files(&mut finding);
             let key = field.key.map(str::to_owned);
             PlacedFinding { policy, finding, detail, object, position: field.position, key, waiver: None }
         };

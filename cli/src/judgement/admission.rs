@@ -2,23 +2,26 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
-use serde_json::json;
-use serde_json::value::{RawValue, to_raw_value};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use tidegate_rules::cluster::Resource;
 use tidegate_rules::kube::split_api_version;
 use tidegate_rules::rule::NOT_CHECKED;
-use tidegate_rules::{Document, Finding, Findings, Path, Request};
+use tidegate_rules::{Finding, Findings, Path, Severity};
 
-use super::absence;
-use super::cluster::OfflineCluster;
-use super::policies::{Deployed, Policies, Selection};
+use super::cluster::Viewpoint;
+use super::deployed::{Deployed, Selection};
+use super::policies::{NAMESPACE, Policies, names_of};
+use super::profile::Profile;
 use super::repeats::{self, PolicyFinding};
 use super::surroundings::Surroundings;
+use super::unjudged::Unjudged;
+use super::unresolved::{self, Versions};
+use super::verdict::{self, Verdict};
+use super::{absence, stored};
 use crate::objects::Object;
-
-/// How many faults one policy may list for one object. Placing each in its source takes time.
-const MAX_FINDINGS: usize = 1000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Phase {
@@ -31,8 +34,10 @@ pub(crate) struct Admitted {
     pub(crate) findings: Vec<PolicyFinding>,
     /// The object, if a policy changed it.
     pub(crate) mutated: Option<Box<RawValue>>,
-    /// The stored object that it was judged against.
-    pub(crate) old: Option<Box<RawValue>>,
+    /// The policies that had a rule for it, in the order in which they ran.
+    pub(crate) judged_by: Vec<&'static str>,
+    /// Why `judged_by` is empty, if it is. There may still be notes among the findings.
+    pub(crate) unjudged: Option<Unjudged>,
 }
 
 /// An AdmissionRequest from nobody, so that no policy records a user that the cluster will not see.
@@ -40,18 +45,27 @@ pub(crate) struct Admitted {
 #[serde(rename_all = "camelCase")]
 struct AdmissionRequest<'a> {
     operation: &'a str,
-    kind: serde_json::Value,
+    kind: Value,
     namespace: &'a str,
     object: &'a RawValue,
     old_object: Option<&'a RawValue>,
 }
 
+/// How far a policy came with an object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Excluded,
+    SelectionUnknown,
+    NoRuleApplies,
+    Judged,
+}
+
 pub(super) struct Admission<'a> {
     object: &'a Object,
     policies: &'a Policies,
-    cluster: OfflineCluster<'a>,
+    surroundings: &'a Surroundings<'a>,
     findings: Vec<PolicyFinding>,
-    was_sent: bool,
+    reached: Vec<(&'a Deployed, Reach)>,
 }
 
 impl<'a> Admission<'a> {
@@ -60,18 +74,12 @@ impl<'a> Admission<'a> {
         policies: &'a Policies,
         surroundings: &'a Surroundings<'a>,
     ) -> Self {
-        Self {
-            object,
-            policies,
-            cluster: OfflineCluster::new(surroundings, object),
-            findings: Vec::new(),
-            was_sent: false,
-        }
+        Self { object, policies, surroundings, findings: Vec::new(), reached: Vec::new() }
     }
 
     /// Judges the object as a CREATE, so that nothing escapes through an UPDATE's leniency, and also
-    /// as an UPDATE if there is an old one. Returns `None` if no policy selects the object.
-    pub(super) fn run(mut self, old: Option<&Object>, last_phase: Phase) -> Result<Option<Admitted>> {
+    /// as an UPDATE if there is an old one.
+    pub(super) fn run(mut self, old: Option<&Object>, last_phase: Phase) -> Result<Admitted> {
         let old = old.map(|old| self.as_stored(old)).transpose()?;
         let mut mutated = self.send(&self.object.json, None, last_phase)?;
         if old.is_some() {
@@ -80,24 +88,37 @@ impl<'a> Admission<'a> {
             repeats::drop_lenient_repeats(&mut self.findings);
         }
         repeats::drop_repeats(&mut self.findings);
-        for actions in self.cluster.surroundings.alb_actions {
+        for actions in self.surroundings.alb_actions {
             actions.settle(self.object, &mut self.findings)?;
         }
-        Ok((self.was_sent || !self.findings.is_empty()).then_some(Admitted {
-            findings: self.findings,
-            mutated,
-            old,
-        }))
+        let judged_by = self.policies_that(Reach::Judged);
+        let unjudged = judged_by.is_empty().then(|| self.why_unjudged());
+        Ok(Admitted { findings: self.findings, mutated, judged_by, unjudged })
     }
 
-    /// The cluster holds the old object as the mutating policies left it.
+    fn policies_that(&self, wanted: Reach) -> Vec<&'static str> {
+        names_of(self.reached.iter().filter(|(_, reach)| *reach == wanted).map(|(policy, _)| *policy))
+    }
+
+    fn why_unjudged(&self) -> Unjudged {
+        let reasons = [
+            (Unjudged::SelectionUnknown as fn(_) -> _, Reach::SelectionUnknown),
+            (Unjudged::ExcludedBySelectors, Reach::Excluded),
+            (Unjudged::NoRuleApplies, Reach::NoRuleApplies),
+        ];
+        let mut reasons = reasons.into_iter().map(|(reason, reach)| (reason, self.policies_that(reach)));
+        match reasons.find(|(_, names)| !names.is_empty()) {
+            Some((reason, names)) => reason(names),
+            None => self.policies.why_not_covered(self.object),
+        }
+    }
+
+    /// The cluster holds the old object as the add-ons and the mutating policies left it.
     fn as_stored(&self, old: &Object) -> Result<Box<RawValue>> {
-        let mutated = Admission::new(old, self.policies, self.cluster.surroundings).send(
-            &old.json,
-            None,
-            Phase::Mutating,
-        )?;
-        Ok(mutated.unwrap_or_else(|| old.json.clone()))
+        let written = stored::with_what_the_cluster_wrote(old, self.object)?;
+        let mutated =
+            Admission::new(old, self.policies, self.surroundings).send(&written, None, Phase::Mutating)?;
+        Ok(mutated.unwrap_or_else(|| written.into_owned()))
     }
 
     /// Sends one request through the phases. Returns the object if a policy changed it.
@@ -109,8 +130,7 @@ impl<'a> Admission<'a> {
     ) -> Result<Option<Box<RawValue>>> {
         let operation = if old.is_some() { "UPDATE" } else { "CREATE" };
         let matching = self.policies.matching(self.object, operation);
-        let (mutating, validating): (Vec<_>, Vec<_>) =
-            matching.partition(|deployed| deployed.entry.metadata.mutating);
+        let (mutating, validating): (Vec<_>, Vec<_>) = matching.partition(|deployed| deployed.is_mutating);
         let mut object = Cow::Borrowed(object);
         for deployed in mutating {
             if let Some(mutated) = self.review(&[deployed], operation, &object, old)? {
@@ -126,7 +146,7 @@ impl<'a> Admission<'a> {
     /// Gives the same request to each policy. Returns the object if the last that ran changed it.
     fn review(
         &mut self,
-        policies: &[&Deployed],
+        policies: &[&'a Deployed],
         operation: &str,
         object: &RawValue,
         old_object: Option<&RawValue>,
@@ -140,46 +160,116 @@ impl<'a> Admission<'a> {
             object,
             old_object,
         })?;
-        let document = Document::parse(&text)?;
-        let request =
-            Request::read(document.root(), &mut Findings::keeping(0)).context("the request is malformed")?;
+        let versions = Versions::parse(&text)?;
+        let request = verdict::read(&versions.written)?;
+        let (surroundings, asker) = (self.surroundings, self.object);
+        let namespace =
+            || Some(surroundings.find(&NAMESPACE, "", &id.namespace, asker).ok()??.written.root());
         let mut mutated = None;
-        for deployed in policies {
-            let mut findings = Findings::keeping(MAX_FINDINGS);
-            match deployed.selects([request.object, request.old_object], &id.namespace, || self.cluster.namespace(&id.namespace)) {
-                Selection::Excluded => {}
-                Selection::Unknown => findings
-                    .not_checked(&NOT_CHECKED, &Path::new("metadata.namespace"), format_args!("the policy selects namespaces by label, and Namespace `{}` is not among the manifests", id.namespace))
-                    .help("add it with `--context`"),
-                Selection::Selected => {
-                    self.was_sent = true;
-                    let patch = deployed.policy.review(&request, &self.cluster, &mut findings);
-                    mutated = patch.filter(|_| !findings.rejects()).as_ref().map(to_raw_value).transpose()?;
+        for &deployed in policies {
+            let mut notes = Findings::keeping(1);
+            let reach = match deployed.selects([request.object, request.old_object], &id.namespace, namespace)
+            {
+                Selection::Excluded => Reach::Excluded,
+                Selection::NamespaceUnknown => {
+                    let message = format_args!(
+                        "the policy selects namespaces by label, and Namespace `{}` is not among the manifests",
+                        id.namespace
+                    );
+                    notes
+                        .not_checked(&NOT_CHECKED, &Path::new("metadata.namespace"), message)
+                        .help("add it with `--context`");
+                    Reach::SelectionUnknown
                 }
-            }
-            self.keep(deployed.entry.name, &findings);
+                Selection::LabelUnresolved => {
+                    notes
+                        .not_checked(
+                            &NOT_CHECKED,
+                            &Path::new("metadata"),
+                            "the policy selects by a label that is an unresolved `${VAR}` or SOPS ciphertext",
+                        )
+                        .help("pass `--var NAME=VALUE`, or check the decrypted output");
+                    Reach::SelectionUnknown
+                }
+                Selection::Selected => {
+                    let (mut verdict, in_doubt) = self.judge(deployed, &versions)?;
+                    let has_found = verdict.findings.iter().any(|finding| finding.severity != Severity::Note);
+                    mutated = verdict.mutated.take();
+                    let applies = has_found || mutated.is_some() || deployed.policy.applies_to(&request);
+                    if !deployed.is_mutating
+                        && let Some(mutated) = mutated.take()
+                    {
+                        refuse_mutation(object, &mutated, &mut notes)?;
+                    }
+                    self.keep(deployed, with_overflow(verdict), &in_doubt);
+                    if applies { Reach::Judged } else { Reach::NoRuleApplies }
+                }
+            };
+            self.keep(deployed, notes.kept().to_vec(), &[]);
+            self.reached.push((deployed, reach));
         }
         Ok(mutated)
     }
 
-    /// Keeps a policy's findings, and one more that counts those beyond the limit.
-    fn keep(&mut self, policy: &'static str, findings: &Findings) {
-        let mut overflow = Findings::keeping(1);
-        if findings.omitted_errors() > 0 {
-            overflow
-                .invalid(
-                    &NOT_CHECKED,
-                    &Path::new("spec"),
-                    format_args!("there are {} more faults", findings.omitted_errors()),
-                )
-                .help("fix these first");
+    fn judge(&self, deployed: &Deployed, request: &Versions) -> Result<(Verdict, Vec<&'static Resource>)> {
+        let viewpoint = Viewpoint {
+            surroundings: self.surroundings,
+            asker: self.object,
+            grants: deployed.grants.as_ref(),
+        };
+        let (mut verdict, in_doubt) = unresolved::judge(&*deployed.policy, request, viewpoint)?;
+        if let Some(profile) = &deployed.profile
+            && verdict.findings.iter().any(Profile::bears_on)
+        {
+            let (other, _) = unresolved::judge(&*profile.without_gardener, request, viewpoint)?;
+            for finding in verdict.findings.iter_mut().filter(|finding| Profile::bears_on(finding)) {
+                profile.explain(finding, &other.findings, deployed.has_manifest());
+            }
         }
-        let in_doubt = self.cluster.take_kinds_in_doubt();
+        Ok((verdict, in_doubt))
+    }
+
+    fn keep(&mut self, deployed: &Deployed, findings: Vec<Finding>, in_doubt: &[&Resource]) {
         let adopt = |mut finding: Finding| PolicyFinding {
-            policy,
-            detail: absence::generalise(&mut finding, &in_doubt),
+            policy: deployed.entry.name,
+            detail: absence::generalise(&mut finding, in_doubt),
             finding,
         };
-        self.findings.extend(findings.kept().iter().chain(overflow.kept()).cloned().map(adopt));
+        self.findings.extend(findings.into_iter().map(adopt));
     }
+}
+
+/// Kubewarden rejects a request that a policy changes without being allowed to.
+fn refuse_mutation(object: &RawValue, mutated: &RawValue, findings: &mut Findings) -> Result<()> {
+    if serde_json::from_str::<Value>(object.get())? != serde_json::from_str::<Value>(mutated.get())? {
+        findings
+            .forbidden(
+                &NOT_CHECKED,
+                &Path::new("kind"),
+                "the policy would change this object but is deployed with `mutating: false`, so Kubewarden rejects it",
+            )
+            .help("set `mutating: true` in the policy's ClusterAdmissionPolicy");
+    }
+    Ok(())
+}
+
+/// A policy's findings, and others that count those beyond the limit.
+fn with_overflow(Verdict { mut findings, omitted_errors, omitted_warnings, .. }: Verdict) -> Vec<Finding> {
+    let (mut overflow, at) = (Findings::keeping(1), Path::new("spec"));
+    if omitted_errors > 0 {
+        overflow
+            .invalid(&NOT_CHECKED, &at, format_args!("there are {omitted_errors} more faults"))
+            .help("fix these first");
+    }
+    if omitted_warnings > 0 {
+        overflow
+            .not_checked(
+                &NOT_CHECKED,
+                &at,
+                format_args!("{omitted_warnings} more warnings or notes were left out"),
+            )
+            .help("fix those that are listed, or split the object");
+    }
+    findings.extend_from_slice(overflow.kept());
+    findings
 }

@@ -3,36 +3,97 @@
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 
-use tidegate_rules::cluster::{Access, Coverage, Listing, Resource, Unanswered};
-use tidegate_rules::{Cluster, Json};
+use tidegate_catalog::Kind;
+use tidegate_rules::cluster::{Access, Coverage, Index, Listing, Resource, Unanswered};
+use tidegate_rules::{Cluster, Json, Memo};
 
-use super::policies::NAMESPACE;
+use super::answer::{Answer, Unresolved};
+use super::stand_ins::{Filled, Glossary};
 use super::store::Name;
 use super::surroundings::Surroundings;
 use crate::objects::Object;
-use crate::objects::placeholder::holds_placeholder_within;
 
-/// The cluster as one object sees it.
-pub(super) struct OfflineCluster<'a> {
+/// Who looks objects up, and among which.
+#[derive(Clone, Copy)]
+pub(super) struct Viewpoint<'a> {
     pub(super) surroundings: &'a Surroundings<'a>,
-    asker: &'a Object,
-    kinds_in_doubt: RefCell<Vec<&'static Resource>>,
+    pub(super) asker: &'a Object,
+    /// The policy's `contextAwareResources`. Without them, it may read what it declares.
+    pub(super) grants: Option<&'a BTreeSet<Kind>>,
+}
+
+/// The cluster as one policy sees it in one request. It remembers what it was asked.
+pub(super) struct OfflineCluster<'a> {
+    pub(super) viewpoint: Viewpoint<'a>,
+    /// Whether questions and answers have stand-ins in place of their placeholders.
+    has_stand_ins: bool,
+    pub(super) glossary: RefCell<Glossary<'a>>,
+    pub(super) answers: RefCell<Vec<(&'static Resource, &'a Answer<'a>)>>,
+    pub(super) absences: RefCell<Vec<(&'static Resource, Name)>>,
+    /// The kinds of which the policy has asked what an absence means.
+    pub(super) kinds_in_doubt: RefCell<Vec<&'static Resource>>,
     /// The kinds of which an object was asked for that the files hold under a twin kind.
     mistaken_kinds: RefCell<Vec<&'static Resource>>,
 }
 
 impl<'a> OfflineCluster<'a> {
-    pub(super) fn new(surroundings: &'a Surroundings<'a>, asker: &'a Object) -> Self {
-        Self { surroundings, asker, kinds_in_doubt: RefCell::default(), mistaken_kinds: RefCell::default() }
+    /// It gives no answer in which the policy would read a placeholder.
+    pub(super) fn as_written(viewpoint: Viewpoint<'a>) -> Self {
+        Self {
+            viewpoint,
+            has_stand_ins: false,
+            glossary: RefCell::default(),
+            answers: RefCell::default(),
+            absences: RefCell::default(),
+            kinds_in_doubt: RefCell::default(),
+            mistaken_kinds: RefCell::default(),
+        }
     }
 
-    /// The kinds of which a policy has asked, since the last call, what an absence means.
-    pub(super) fn take_kinds_in_doubt(&self) -> Vec<&'static Resource> {
-        self.kinds_in_doubt.take()
+    /// `request` is absent if the request has no placeholder of its own.
+    pub(super) fn with_stand_ins(viewpoint: Viewpoint<'a>, request: Option<&'a Filled<'a>>) -> Self {
+        let mut cluster = Self { has_stand_ins: true, ..Self::as_written(viewpoint) };
+        request.into_iter().for_each(|request| cluster.glossary.get_mut().add(&request.stand_ins));
+        cluster
     }
 
-    pub(super) fn namespace(&self, name: &str) -> Option<Json<'_>> {
-        self.get(&NAMESPACE, "", name).ok().flatten()
+    pub(super) fn has_met_placeholders(&self) -> bool {
+        self.answers.borrow().iter().any(|(_, answer)| answer.filled.is_some())
+    }
+
+    fn written(&self, text: &str) -> String {
+        self.glossary.borrow().as_written(text)
+    }
+
+    /// The policy server's own refusal, in the words that a module gives it.
+    fn check_grant(&self, &Resource { api_version, kind, .. }: &Resource) -> Result<(), Unanswered> {
+        let is_granted = |granted: &Kind| granted.api_version == api_version && granted.kind == kind;
+        if self.viewpoint.grants.is_none_or(|grants| grants.iter().any(is_granted)) {
+            return Ok(());
+        }
+        Err(Unanswered::Failed {
+            cause: "the policy may not read this kind".to_owned(),
+            remedy: format!(
+                "add `{{apiVersion: {api_version}, kind: {kind}}}` to the policy's `contextAwareResources`"
+            ),
+        })
+    }
+
+    fn give(&self, resource: &'static Resource, answer: &'a Answer<'a>) -> Result<Json<'a>, Unanswered> {
+        self.answers.borrow_mut().push((resource, answer));
+        answer.filled.iter().for_each(|filled| self.glossary.borrow_mut().add(&filled.stand_ins));
+        match answer.unresolved_in(resource) {
+            Unresolved::Nothing if !self.has_stand_ins => Ok(answer.written.root()),
+            Unresolved::Nothing | Unresolved::Values if self.has_stand_ins => Ok(answer.readable().root()),
+            _ => Err(Unanswered::NotChecked(format!(
+                "`{}` holds a value that is filled in later",
+                answer.object.id.name
+            ))),
+        }
+    }
+
+    fn keys_as_written(&self, (_, keys): (&Index, &BTreeSet<String>)) -> BTreeSet<String> {
+        keys.iter().map(|key| self.written(key)).collect()
     }
 }
 
@@ -43,30 +104,35 @@ impl Cluster for OfflineCluster<'_> {
         namespace: &str,
         name: &str,
     ) -> Result<Option<Json<'_>>, Unanswered> {
-        let found = self
-            .surroundings
-            .stores
-            .iter()
-            .find_map(|store| store.find(resource, namespace, name, self.asker).transpose())
-            .transpose()?;
-        if found.is_none() && self.surroundings.hold_twin(resource, name, self.asker) {
+        self.check_grant(resource)?;
+        let Viewpoint { surroundings, asker, .. } = self.viewpoint;
+        let wanted = Name { namespace: self.written(namespace), name: self.written(name) };
+        if let Some(answer) = surroundings.find(resource, &wanted.namespace, &wanted.name, asker)? {
+            return self.give(resource, answer).map(Some);
+        }
+        if surroundings.hold_twin(resource, &wanted.name, asker) {
             remember(&self.mistaken_kinds, resource);
         }
-        match found {
-            Some(object) if resource.fields.iter().any(|mask| reads_placeholder(object, mask)) => {
-                Err(Unanswered::NotChecked(format!("`{name}` holds a value that is filled in later")))
-            }
-            found => Ok(found),
-        }
+        self.absences.borrow_mut().push((resource, wanted));
+        Ok(None)
     }
 
     fn list(&self, listing: &Listing) -> Result<Vec<Json<'_>>, Unanswered> {
-        let names: BTreeSet<_> =
-            self.surroundings.stores.iter().flat_map(|store| store.names(listing)).collect();
-        let objects = names
-            .iter()
-            .filter_map(|Name { namespace, name }| self.get(listing.resource, namespace, name).transpose());
-        objects.filter(|object| object.as_ref().map_or(true, |object| listing.keeps(*object))).collect()
+        self.check_grant(listing.resource)?;
+        let Viewpoint { surroundings, asker, .. } = self.viewpoint;
+        let namespace = listing.namespace.map(|namespace| self.written(namespace));
+        let keys = listing.having.map(|having| self.keys_as_written(having));
+        let having = listing.having.map(|(index, _)| index).zip(keys.as_ref());
+        let listing = Listing { resource: listing.resource, namespace: namespace.as_deref(), having };
+        let names: BTreeSet<_> = surroundings.stores.iter().flat_map(|store| store.names(&listing)).collect();
+        let mut objects = Vec::new();
+        for Name { namespace, name } in &names {
+            let answer = surroundings.find(listing.resource, namespace, name, asker)?;
+            if let Some(answer) = answer.filter(|answer| listing.keeps(answer.written.root())) {
+                objects.push(self.give(listing.resource, answer)?);
+            }
+        }
+        Ok(objects)
     }
 
     /// A lookup in files costs next to nothing.
@@ -80,7 +146,7 @@ impl Cluster for OfflineCluster<'_> {
 
     fn coverage(&self, resource: &'static Resource) -> Coverage {
         remember(&self.kinds_in_doubt, resource);
-        match self.surroundings.coverage(resource, self.asker) {
+        match self.viewpoint.surroundings.coverage(resource, self.viewpoint.asker) {
             Coverage::Elsewhere if self.mistaken_kinds.borrow().contains(&resource) => Coverage::Partial,
             coverage => coverage,
         }
@@ -88,7 +154,13 @@ impl Cluster for OfflineCluster<'_> {
 
     fn may_exist_unseen(&self, resource: &'static Resource, name: &str) -> bool {
         remember(&self.kinds_in_doubt, resource);
-        self.surroundings.may_exist_unseen(resource, name, self.asker)
+        self.viewpoint.surroundings.may_exist_unseen(resource, &self.written(name), self.viewpoint.asker)
+    }
+
+    fn memo_of(&self, object: Json) -> Option<&Memo> {
+        // A rule asks about the answer that it has just got.
+        let (_, answer) = *self.answers.borrow().last()?;
+        answer.readable().root().is_same_place(object).then_some(&answer.memo)
     }
 }
 
@@ -96,17 +168,5 @@ fn remember(kinds: &RefCell<Vec<&'static Resource>>, resource: &'static Resource
     let mut kinds = kinds.borrow_mut();
     if !kinds.contains(&resource) {
         kinds.push(resource);
-    }
-}
-
-/// Whether a lookup with this field mask would read a placeholder. A mask passes through lists.
-fn reads_placeholder(value: Json, mask: &str) -> bool {
-    let (field, below) = mask.split_once('.').unwrap_or((mask, ""));
-    if value.is_list() {
-        value.items().any(|item| reads_placeholder(item, mask))
-    } else if value.is_object() && !field.is_empty() {
-        reads_placeholder(value.get(field), below)
-    } else {
-        holds_placeholder_within(value)
     }
 }

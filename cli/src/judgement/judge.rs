@@ -98,6 +98,7 @@ impl Judge {
             return Ok(Outcome::Unchanged);
         }
         let admitted = Admission::new(object, &self.policies, surroundings).run(old, last_phase)?;
-        Ok(admitted.map_or(Outcome::Unmatched, Outcome::Admitted))
+        let has_nothing_to_say = admitted.judged_by.is_empty() && admitted.findings.is_empty();
+        Ok(if has_nothing_to_say { Outcome::Unmatched } else { Outcome::Admitted(admitted) })
     }
 }

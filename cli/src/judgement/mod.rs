@@ -4,14 +4,22 @@
 mod absence;
 mod admission;
 mod alb_actions;
+mod answer;
 mod cluster;
+mod deployed;
 mod holdings;
 mod judge;
 mod knative;
 mod policies;
+mod profile;
 mod repeats;
+mod stand_ins;
 mod store;
+mod stored;
 mod surroundings;
+mod unjudged;
+mod unresolved;
+mod verdict;
 mod versions;
 
 pub(crate) use admission::{Admitted, Phase};

@@ -1,92 +1,146 @@
 //! Which policies run, with what settings, and on which objects.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use tidegate_catalog::admission::{Target, resource_name};
-use tidegate_catalog::{Entry, MatchRule};
+use anyhow::{Context, Result, ensure};
+use tidegate_catalog::Entry;
+use tidegate_rules::Document;
 use tidegate_rules::cluster::Resource;
-use tidegate_rules::kube::{NAME_LABEL, ObjectMeta, Selector, split_api_version};
-use tidegate_rules::{Document, Json, Policy};
+use tidegate_rules::kube::split_api_version;
 
-use crate::common::{Notice, NoticeKind};
+use super::deployed::Deployed;
+use super::unjudged::Unjudged;
+use crate::common::{Notice, NoticeKind, PolicyChoice};
 use crate::objects::Object;
 
 /// It would repair what `webhook-safety` is there to find, so it runs only when asked for.
 const OFF_BY_DEFAULT: &str = "webhook-remediation";
-const KUBEWARDEN_NAMESPACE: &str = "kubewarden";
+/// How many objects of one kind a notice names.
+const MAX_NAMED_OBJECTS: usize = 3;
 
 /// Namespace selectors read these, whatever the policies look up.
 pub(super) const NAMESPACE: Resource = Resource { api_version: "v1", kind: "Namespace", fields: &[] };
 
-/// The policies that run.
-pub(crate) struct Policies(Vec<Deployed>);
-
-/// A policy with the settings, rules and selectors that it has in the cluster.
-pub(super) struct Deployed {
-    pub(super) entry: Entry,
-    pub(super) policy: Box<dyn Policy>,
-    rules: Vec<MatchRule>,
-    /// The `spec` of its ClusterAdmissionPolicy, if it has one.
-    spec: Json<'static>,
-}
-
-/// Whether a policy's selectors let an object through.
-pub(super) enum Selection {
-    Selected,
-    Excluded,
-    /// It depends on the labels of a Namespace that is not among the manifests.
-    Unknown,
+/// The policies that run, and those that do not.
+pub(crate) struct Policies {
+    running: Vec<Deployed>,
+    off: Vec<Deployed>,
+    /// Those that are off only because `--policies` has no manifest for them.
+    unlisted: Vec<&'static str>,
 }
 
 impl Policies {
-    /// The policies of the `--policies` manifests, or else the default ones, narrowed by name.
+    /// The policies of the `--policies` manifests, or else the default ones. `choices` speak for each
+    /// policy that has no manifest, and `only` and `skip` have the last word.
     pub(crate) fn choose(
         manifests: Option<&[Object]>,
         only: &[String],
         skip: &[String],
+        choices: &BTreeMap<String, PolicyChoice>,
         notices: &mut Vec<Notice>,
     ) -> Result<Self> {
-        only.iter().chain(skip).try_for_each(|name| Entry::named(name).map(drop))?;
-        let is_among = |names: &[String], entry: &Entry| names.iter().any(|name| name == entry.name);
-        let mut policies = if let Some(manifests) = manifests {
-            from_manifests(manifests, notices)?
-        } else {
-            let by_default = Entry::all()?
-                .into_iter()
-                .filter(|entry| entry.name != OFF_BY_DEFAULT || is_among(only, entry));
-            by_default.map(|entry| Deployed::new(entry, Json::ABSENT)).collect::<Result<_>>()?
-        };
-        for name in only {
-            ensure!(
-                policies.iter().any(|deployed| deployed.entry.name == name),
-                "`--only {name}` is not among the `--policies`"
-            );
+        only.iter().chain(skip).chain(choices.keys()).try_for_each(|name| Entry::named(name).map(drop))?;
+        let is_among = |names: &[String], name: &str| names.iter().any(|listed| listed == name);
+        let passes_flags = |name| (only.is_empty() || is_among(only, name)) && !is_among(skip, name);
+        let mut running =
+            manifests.map(|given| from_manifests(given, notices)).transpose()?.unwrap_or_default();
+        let with_manifest: BTreeSet<_> = running.iter().map(|deployed| deployed.entry.name).collect();
+        running.retain(|deployed| passes_flags(deployed.entry.name));
+        let (mut off, mut unlisted) = (Vec::new(), Vec::new());
+        for entry in Entry::all()? {
+            let name = entry.name;
+            let PolicyChoice { enabled, settings } = choices.get(name).cloned().unwrap_or_default();
+            let settings = settings.unwrap_or_default().to_string();
+            let deployed = Deployed::with_settings(entry, Document::parse(&settings)?.root())
+                .with_context(|| format!("policy `{name}`"))?;
+            let is_wanted = is_among(only, name) || enabled.unwrap_or(name != OFF_BY_DEFAULT);
+            let is_listed = manifests.is_none() || enabled == Some(true);
+            if with_manifest.contains(name) {
+                off.extend((!passes_flags(name)).then_some(deployed));
+            } else if is_wanted && is_listed && passes_flags(name) {
+                running.push(deployed);
+            } else {
+                ensure!(is_listed || !is_among(only, name), "`--only {name}` is not among the `--policies`");
+                unlisted.extend((is_wanted && passes_flags(name)).then_some(name));
+                off.push(deployed);
+            }
         }
-        policies.retain(|deployed| {
-            (only.is_empty() || is_among(only, &deployed.entry)) && !is_among(skip, &deployed.entry)
-        });
-        Ok(Self(policies))
+        Ok(Self { running, off, unlisted })
     }
 
     /// Whether the rules of any policy match a CREATE or an UPDATE of the object.
     pub(crate) fn cover(&self, object: &Object) -> bool {
-        self.0.iter().any(|policy| policy.matches(object, "CREATE") || policy.matches(object, "UPDATE"))
+        self.running.iter().any(|policy| policy.covers(object))
+    }
+
+    /// Why no policy is sent an object that they do not [cover](Self::cover).
+    pub(crate) fn why_not_covered(&self, object: &Object) -> Unjudged {
+        let is_sent =
+            |policy: &&Deployed| policy.is_sent(object, "CREATE") || policy.is_sent(object, "UPDATE");
+        let is_narrowed = |policy: &&Deployed| policy.declares_rules_for(object);
+        let reasons = [
+            (Unjudged::Off as fn(_) -> _, self.off_for(object)),
+            (Unjudged::NoRuleApplies, names_of(self.running.iter().filter(is_sent))),
+            (Unjudged::NotSent, names_of(self.running.iter().filter(is_narrowed))),
+        ];
+        let reason = reasons.into_iter().find(|(_, names)| !names.is_empty());
+        reason.map_or(Unjudged::KindNotCovered, |(reason, names)| reason(names))
+    }
+
+    /// The policies that would be sent the object, if they were on.
+    fn off_for(&self, object: &Object) -> Vec<&'static str> {
+        names_of(self.off.iter().filter(|policy| policy.covers(object)))
+    }
+
+    /// Says which policies `--policies` has turned off, and which objects they would have been sent.
+    pub(crate) fn unlisted_notice<'o>(&self, objects: impl Iterator<Item = &'o Object>) -> Option<Notice> {
+        if self.unlisted.is_empty() {
+            return None;
+        }
+        let mut by_kind = BTreeMap::<_, BTreeSet<_>>::new();
+        for object in
+            objects.filter(|object| self.off_for(object).iter().any(|name| self.unlisted.contains(name)))
+        {
+            by_kind.entry((&object.id.kind, &object.id.group)).or_default().insert(&object.id);
+        }
+        let described = by_kind.values().map(|ids| {
+            let named: Vec<_> = ids.iter().take(MAX_NAMED_OBJECTS).map(ToString::to_string).collect();
+            match ids.len() - named.len() {
+                0 => named.join(", "),
+                more => format!("{} and {more} more", named.join(", ")),
+            }
+        });
+        let effect = match described.collect::<Vec<_>>().join("; ") {
+            objects if objects.is_empty() => "They cover none of these objects".to_owned(),
+            objects => format!("They did not check {objects}"),
+        };
+        let message = format!(
+            "`--policies` runs only the policies that it holds, so these are off: {}. {effect}. To change a \
+             setting and keep the others on, write it under `policies` in `.tidegate.yaml`",
+            self.unlisted.join(", ")
+        );
+        Some(Notice::general(NoticeKind::Info, message))
     }
 
     pub(super) fn matching(&self, object: &Object, operation: &str) -> impl Iterator<Item = &Deployed> {
-        self.0.iter().filter(move |policy| policy.matches(object, operation))
+        self.running.iter().filter(move |policy| policy.matches(object, operation))
     }
 
     /// The group and the name of each kind that may be looked up.
     pub(super) fn kinds_looked_up(&self) -> BTreeSet<(&str, &str)> {
-        let granted = self.0.iter().flat_map(|policy| &policy.entry.metadata.context_aware_resources);
+        let granted = self.running.iter().flat_map(|policy| &policy.entry.metadata.context_aware_resources);
         granted
             .map(|kind| (&*kind.api_version, &*kind.kind))
             .chain([(NAMESPACE.api_version, NAMESPACE.kind)])
             .map(|(api_version, kind)| (split_api_version(api_version).0, kind))
             .collect()
     }
+}
+
+/// Each name once, though a module may be deployed several times.
+pub(super) fn names_of<'d>(policies: impl IntoIterator<Item = &'d Deployed>) -> Vec<&'static str> {
+    let mut seen = BTreeSet::new();
+    policies.into_iter().map(|policy| policy.entry.name).filter(|name| seen.insert(*name)).collect()
 }
 
 fn from_manifests(manifests: &[Object], notices: &mut Vec<Notice>) -> Result<Vec<Deployed>> {
@@ -119,7 +173,8 @@ fn from_manifests(manifests: &[Object], notices: &mut Vec<Notice>) -> Result<Vec
             );
         }
         policies.push(
-            Deployed::new(entry, spec).with_context(|| format!("{}: {}", manifest.origin(), manifest.id))?,
+            Deployed::of_manifest(entry, spec)
+                .with_context(|| format!("{}: {}", manifest.origin(), manifest.id))?,
         );
     }
     ensure!(!policies.is_empty(), "`--policies` holds no ClusterAdmissionPolicy with a tidegate module");
@@ -132,69 +187,51 @@ fn module_name(url: &str) -> &str {
     last.split([':', '@']).next().unwrap_or_default().trim_end_matches(".wasm")
 }
 
-impl Deployed {
-    fn new(entry: Entry, spec: Json<'static>) -> Result<Self> {
-        let policy = entry
-            .definition
-            .with_settings(spec.get("settings"))
-            .map_err(|fault| anyhow!("invalid settings: {fault}"))?;
-        let rules = match spec.get("rules") {
-            rules if rules.is_absent() => entry.metadata.rules.clone(),
-            rules => serde_json::from_value(serde_json::to_value(rules)?).context("invalid rules")?,
-        };
-        Ok(Self { entry, policy, rules, spec })
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn choose(
+        name: &str,
+        enabled: Option<bool>,
+        settings: Option<Value>,
+        [only, skip]: [&str; 2],
+    ) -> Result<Policies> {
+        let [only, skip] =
+            [only, skip].map(|names| names.split_whitespace().map(str::to_owned).collect::<Vec<_>>());
+        let choices = [(name.to_owned(), PolicyChoice { enabled, settings })].into();
+        Policies::choose(None, &only, &skip, &choices, &mut Vec::new())
     }
 
-    fn matches(&self, object: &Object, operation: &str) -> bool {
-        let (group, version) = split_api_version(&object.api_version);
-        if !self.rules.iter().flat_map(|rule| &rule.api_groups).any(|listed| listed == group || listed == "*")
-        {
-            return false;
-        }
-        if !self.policy.concerns(&object.id.kind, &object.id.namespace, &object.id.name) {
-            return false;
-        }
-        let resource = &resource_name(group, &object.id.kind);
-        let target = Target {
-            group,
-            version,
-            resource,
-            subresource: "",
-            operation,
-            namespaced: !object.id.namespace.is_empty(),
-        };
-        self.rules.iter().any(|rule| rule.matches(&target))
+    #[rstest]
+    #[case::turned_off("rollout-spec", Some(false), ["", ""], false)]
+    #[case::turned_on(OFF_BY_DEFAULT, Some(true), ["", ""], true)]
+    #[case::left_off(OFF_BY_DEFAULT, None, ["", ""], false)]
+    #[case::only_beats_off("rollout-spec", Some(false), ["rollout-spec", ""], true)]
+    #[case::only_beats_on("rollout-spec", Some(true), ["rollout-mesh", ""], false)]
+    #[case::skip_beats_on("rollout-spec", Some(true), ["", "rollout-spec"], false)]
+    fn flags_beat_a_choice(
+        #[case] name: &str,
+        #[case] enabled: Option<bool>,
+        #[case] flags: [&str; 2],
+        #[case] runs: bool,
+    ) {
+        let Policies { running, off, .. } = choose(name, enabled, None, flags).unwrap();
+        assert_eq!([names_of(&running).contains(&name), names_of(&off).contains(&name)], [runs, !runs]);
     }
 
-    /// Applies the selectors of the webhook that Kubewarden would generate. Either version of the
-    /// object may satisfy the object selector.
-    pub(super) fn selects<'a>(
-        &self,
-        versions: [Json; 2],
-        namespace: &str,
-        namespace_object: impl FnOnce() -> Option<Json<'a>>,
-    ) -> Selection {
-        let objects = Selector::read(self.spec.get("objectSelector"));
-        if !versions
-            .iter()
-            .any(|object| object.is_present() && objects.selects(&|key| ObjectMeta::of(*object).label(key)))
-        {
-            return Selection::Excluded;
-        }
-        if namespace.is_empty() || self.spec.is_absent() {
-            return Selection::Selected;
-        }
-        let namespaces = Selector::generated_for(self.spec, KUBEWARDEN_NAMESPACE);
-        let known = namespace_object();
-        let guessed = std::cell::Cell::new(false);
-        let is_selected = namespaces.selects(&|key| {
-            guessed.set(key != NAME_LABEL && known.is_none());
-            if key == NAME_LABEL { Some(namespace) } else { ObjectMeta::of(known?).label(key) }
-        });
-        match (is_selected, guessed.get()) {
-            (true, _) => Selection::Selected,
-            (false, false) => Selection::Excluded,
-            (false, true) => Selection::Unknown,
-        }
+    #[rstest]
+    #[case::unknown_policy("webhook-safty", json!({}), "did you mean `webhook-safety`?")]
+    #[case::unknown_setting("webhook-safety", json!({"profil": "kubernetes"}), "did you mean `profile`?")]
+    fn a_bad_choice_is_refused_even_for_a_policy_that_is_off(
+        #[case] name: &str,
+        #[case] settings: Value,
+        #[case] expected: &str,
+    ) {
+        let error = choose(name, Some(false), Some(settings), ["", ""]).err().unwrap();
+        assert!(format!("{error:#}").contains(expected), "{error:#}");
     }
 }

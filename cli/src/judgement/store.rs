@@ -6,10 +6,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use tidegate_rules::cluster::{Index, Listing, Resource, Unanswered};
 use tidegate_rules::kube::split_api_version;
-use tidegate_rules::{Document, Json};
 
+use super::answer::Answer;
 use super::versions;
 use crate::common::paths::folder_of;
+use crate::objects::placeholder::{could_become, holds_placeholder};
 use crate::objects::{Identity, Object};
 
 /// One layer of objects. The trait lets layers that live for different spans be searched in one list.
@@ -21,10 +22,13 @@ pub(super) trait Store: Sync {
         namespace: &str,
         name: &str,
         asker: &Object,
-    ) -> Result<Option<Json<'_>>, Unanswered>;
+    ) -> Result<Option<&Answer<'_>>, Unanswered>;
 
     /// The objects that may belong in a listing.
     fn names(&self, listing: &Listing) -> Vec<Name>;
+
+    /// Whether it has an object that could get this name once its placeholders are filled in.
+    fn may_hold_once_filled(&self, resource: &Resource, wanted: &Name) -> bool;
 
     /// Whether it has any object of this kind.
     fn holds(&self, resource: &Resource) -> bool;
@@ -120,7 +124,7 @@ struct Matches {
 /// An object, parsed when a lookup first finds it.
 struct Stored<'o> {
     object: &'o Object,
-    document: OnceLock<Option<Document<'o>>>,
+    answer: OnceLock<Option<Box<Answer<'o>>>>,
 }
 
 /// The names of objects, by their namespace and by each key that an [`Index`] gives them.
@@ -130,6 +134,8 @@ pub(super) struct Indexed<'o> {
     objects: Vec<Stored<'o>>,
     by_search: HashMap<Search<'o>, Matches>,
     shelves: HashMap<Shelf<'o>, HashSet<&'o Identity>>,
+    /// By group and kind, the names that have a placeholder in them or in their namespace.
+    unresolved_names: HashMap<(&'o str, &'o str), BTreeSet<Name>>,
     /// By the API version, the kind and the name of the [`Index`]. Each is built when it is first used.
     by_key: Mutex<HashMap<[&'static str; 3], Arc<NamesByKey>>>,
 }
@@ -137,11 +143,15 @@ pub(super) struct Indexed<'o> {
 impl<'o> Indexed<'o> {
     pub(super) fn of(objects: impl IntoIterator<Item = &'o Object>) -> Self {
         let objects: Vec<_> =
-            objects.into_iter().map(|object| Stored { object, document: OnceLock::new() }).collect();
+            objects.into_iter().map(|object| Stored { object, answer: OnceLock::new() }).collect();
         let mut by_search = HashMap::new();
         let mut shelves: HashMap<_, HashSet<_>> = HashMap::new();
+        let mut unresolved_names: HashMap<_, BTreeSet<_>> = HashMap::new();
         for (index, &Stored { object, .. }) in objects.iter().enumerate() {
             let Object { id, api_version, source, .. } = object;
+            if holds_placeholder(&id.name) || holds_placeholder(&id.namespace) {
+                unresolved_names.entry((&*id.group, &*id.kind)).or_default().insert(Name::of(object));
+            }
             for place in
                 [Place::Namespace(&id.namespace), Place::Folder(folder_of(&source.path)), Place::Anywhere]
             {
@@ -157,7 +167,7 @@ impl<'o> Indexed<'o> {
                 }
             }
         }
-        Self { objects, by_search, shelves, by_key: Mutex::default() }
+        Self { objects, by_search, shelves, unresolved_names, by_key: Mutex::default() }
     }
 
     fn of_kind(&self, resource: &Resource) -> impl Iterator<Item = &'o Object> {
@@ -188,13 +198,13 @@ impl Store for Indexed<'_> {
         namespace: &str,
         name: &str,
         asker: &Object,
-    ) -> Result<Option<Json<'_>>, Unanswered> {
+    ) -> Result<Option<&Answer<'_>>, Unanswered> {
         let searches =
             Search::from_file(&asker.source.path, resource.api_version, resource.kind, namespace, name);
         // The annotation shortens the keys' lifetime to that of the arguments.
         let by_search: &HashMap<Search, Matches> = &self.by_search;
         let Some(matches) = searches.iter().find_map(|search| by_search.get(search)) else { return Ok(None) };
-        let Some(Stored { object, document }) = self.objects.get(matches.first) else { return Ok(None) };
+        let Some(Stored { object, answer }) = self.objects.get(matches.first) else { return Ok(None) };
         if let Some(other) = matches.contradicting.and_then(|other| self.objects.get(other)) {
             return Err(Unanswered::NotChecked(format!(
                 "`{name}` is ambiguous, with different definitions at {} and {}",
@@ -208,7 +218,7 @@ impl Store for Indexed<'_> {
                 object.api_version, resource.api_version
             )));
         }
-        Ok(document.get_or_init(|| object.parse().ok()).as_ref().map(Document::root))
+        Ok(answer.get_or_init(|| Answer::of(object).map(Box::new)).as_deref())
     }
 
     fn names(&self, listing: &Listing) -> Vec<Name> {
@@ -218,9 +228,19 @@ impl Store for Indexed<'_> {
                 wanted.iter().filter_map(|key| names.get(&(namespace.to_owned(), key.clone())));
             return with_a_wanted_key.flatten().cloned().collect();
         }
-        let is_in_namespace =
-            |object: &&Object| listing.namespace.is_none_or(|namespace| object.id.namespace == namespace);
-        self.of_kind(listing.resource).filter(is_in_namespace).map(Name::of).collect()
+        let shelves: &HashMap<Shelf, HashSet<&Identity>> = &self.shelves;
+        let place = listing.namespace.map_or(Place::Anywhere, Place::Namespace);
+        let held = shelves.get(&Shelf::of(listing.resource, place)).into_iter().flatten();
+        held.map(|id| Name { namespace: id.namespace.clone(), name: id.name.clone() }).collect()
+    }
+
+    fn may_hold_once_filled(&self, resource: &Resource, wanted: &Name) -> bool {
+        let unresolved: &HashMap<(&str, &str), BTreeSet<Name>> = &self.unresolved_names;
+        let mut names =
+            unresolved.get(&(split_api_version(resource.api_version).0, resource.kind)).into_iter().flatten();
+        names.any(|held| {
+            could_become(&held.name, &wanted.name) && could_become(&held.namespace, &wanted.namespace)
+        })
     }
 
     fn holds(&self, resource: &Resource) -> bool {

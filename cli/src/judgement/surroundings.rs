@@ -1,8 +1,9 @@
 //! All that the objects of one group can look up, and how much of a cluster that can be expected to be.
 
-use tidegate_rules::cluster::{Coverage, Resource};
+use tidegate_rules::cluster::{Coverage, Resource, Unanswered};
 
 use super::alb_actions::AlbActions;
+use super::answer::Answer;
 use super::knative::{CERTIFICATE, CONFIGURATION, History, REVISION};
 use super::store::Store;
 use crate::objects::Object;
@@ -31,6 +32,19 @@ pub(super) struct Surroundings<'a> {
 }
 
 impl Surroundings<'_> {
+    pub(super) fn find(
+        &self,
+        resource: &Resource,
+        namespace: &str,
+        name: &str,
+        asker: &Object,
+    ) -> Result<Option<&Answer<'_>>, Unanswered> {
+        self.stores
+            .iter()
+            .find_map(|store| store.find(resource, namespace, name, asker).transpose())
+            .transpose()
+    }
+
     pub(super) fn coverage(&self, resource: &Resource, asker: &Object) -> Coverage {
         let holds = |resource| self.stores.iter().any(|store| store.holds_near(resource, asker));
         // Certificates are issued after the merge, so a context without any is not taken to deny them.
@@ -49,9 +63,7 @@ impl Surroundings<'_> {
     /// Whether the files hold an object of this name under the kind's twin. That is likely the one meant.
     pub(super) fn hold_twin(&self, resource: &Resource, name: &str, asker: &Object) -> bool {
         let pairs = TWINS.iter().flat_map(|[one, other]| [(one, other), (other, one)]);
-        let holds = |twin, namespace| {
-            self.stores.iter().any(|store| store.find(twin, namespace, name, asker) != Ok(None))
-        };
+        let holds = |twin, namespace| !matches!(self.find(twin, namespace, name, asker), Ok(None));
         pairs
             .filter(|(asked, _)| is_same_kind(asked, resource))
             .any(|(_, twin)| holds(twin, &asker.id.namespace) || holds(twin, ""))

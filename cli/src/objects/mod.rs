@@ -14,5 +14,4 @@ pub(crate) use base::Base;
 pub(crate) use input::{Input, Loader};
 pub(crate) use manifests::Manifests;
 pub(crate) use object::{Identity, Object};
-pub(crate) use outline::NearestField;
 pub(crate) use pairing::Pairs;

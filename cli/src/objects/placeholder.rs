@@ -10,6 +10,7 @@ use tidegate_yaml::{Chunk, Content, Error, Node};
 /// Private-use characters that stand in for a variable's braces while YAML is parsed.
 const MASKED_OPEN: &str = "\u{e000}";
 const MASKED_CLOSE: &str = "\u{e001}";
+const CIPHERTEXT_START: &str = "ENC[AES256_GCM,";
 
 /// The place and name of each `${NAME}`, with or without a default such as `${NAME:=x}`.
 fn variables(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
@@ -74,7 +75,41 @@ fn unmask(node: &mut Node) {
 
 /// Whether text holds something that is filled in later.
 pub(crate) fn holds_placeholder(text: &str) -> bool {
-    text.contains("ENC[AES256_GCM,") || variables(text).next().is_some()
+    text.contains(CIPHERTEXT_START) || variables(text).next().is_some()
+}
+
+/// The place of each placeholder. SOPS encrypts a whole value, so ciphertext takes all the rest.
+fn places(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let ciphertext = text.find(CIPHERTEXT_START);
+    let plain = ciphertext.and_then(|start| text.get(..start)).unwrap_or(text);
+    variables(plain).map(|(place, _)| place).chain(ciphertext.map(|start| start..text.len()))
+}
+
+pub(crate) fn placeholders(text: &str) -> impl Iterator<Item = &str> {
+    places(text).filter_map(|place| text.get(place))
+}
+
+/// The text before, between and after the placeholders.
+fn literal_parts(text: &str) -> Vec<&str> {
+    let mut done = 0;
+    let ends = places(text).chain(std::iter::once(text.len()..text.len()));
+    ends.filter_map(|place| text.get(std::mem::replace(&mut done, place.end)..place.start)).collect()
+}
+
+pub(crate) fn replace_placeholders(text: &str, replacement: impl Fn(&str) -> String) -> Cow<'_, str> {
+    if !holds_placeholder(text) {
+        return text.into();
+    }
+    let values = placeholders(text).map(replacement).chain([String::new()]);
+    literal_parts(text).into_iter().zip(values).map(|(literal, value)| format!("{literal}{value}")).collect()
+}
+
+/// Whether some values of its placeholders would turn `text` into `wanted`.
+pub(crate) fn could_become(text: &str, wanted: &str) -> bool {
+    let parts = literal_parts(text);
+    let [first, between @ .., last] = parts.as_slice() else { return text == wanted };
+    let rest = wanted.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    rest.and_then(|rest| between.iter().try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))).is_some()
 }
 
 /// Whether a value, or any key or value within it, holds a placeholder. Text of several lines does not
@@ -99,5 +134,18 @@ mod tests {
     #[case::not_variables("$N ${} ${N ${{ N }}", "$N ${} ${N ${{ N }}")]
     fn substituting_n(#[case] text: &str, #[case] expected: &str) {
         assert_eq!(substitute(text, &[("N".into(), "3".into())]), expected);
+    }
+
+    #[rstest]
+    #[case::no_placeholder("shop", "shop", true)]
+    #[case::another_literal("shop", "shops", false)]
+    #[case::whole("${A}", "shop", true)]
+    #[case::both_ends("shop-${A}-stable", "shop-eu-stable", true)]
+    #[case::another_end("${A}-stable", "shop-canary", false)]
+    #[case::ends_may_not_overlap("ab${A}bc", "abc", false)]
+    #[case::between("${A}.${B}", "shop", false)]
+    #[case::ciphertext("ENC[AES256_GCM,data:aGk=,type:str]", "shop", true)]
+    fn becoming(#[case] text: &str, #[case] wanted: &str, #[case] expected: bool) {
+        assert_eq!(could_become(text, wanted), expected);
     }
 }

@@ -187,3 +187,24 @@ fn ordinary_config_maps_are_not_paired_and_their_data_is_not_shown() {
     let ran = repo.run("check new --base old");
     assert!(ran.code == 1 && ran.out.contains("knative/name") && !ran.out.contains("private"), "{}", ran.out);
 }
+
+#[rstest]
+#[case::creator_from_the_cluster("", "serving.knative.dev/creator: a", 0)]
+#[case::another_creator("serving.knative.dev/creator: a", "serving.knative.dev/creator: b", 1)]
+#[case::creator_removed("serving.knative.dev/creator: a", "", 1)]
+#[case::modifier_from_the_cluster("", "serving.knative.dev/lastModifier: a", 0)]
+#[case::another_modifier("serving.knative.dev/lastModifier: a", "serving.knative.dev/lastModifier: b", 1)]
+fn a_recorded_user_is_compared_only_if_the_base_has_one(
+    #[case] old: &str,
+    #[case] new: &str,
+    #[case] code: i32,
+) {
+    let route = |annotation: &str| {
+        format!(
+            "{{apiVersion: serving.knative.dev/v1, kind: Route, metadata: {{name: web, annotations: {{{annotation}}}}}, \
+             spec: {{traffic: [{{configurationName: web, percent: 100}}]}}}}"
+        )
+    };
+    let repo = Repo::with(&[("old/a.yaml", &route(old)), ("new/a.yaml", &route(new))]);
+    assert_eq!(repo.check("new --base old").code, code);
+}

@@ -49,7 +49,7 @@ fn context_answers_what_the_manifests_do_not() {
 fn an_answer_with_a_variable_in_it_rejects_nothing() {
     let checked = Repo::with(&[("r.yaml", ROLLOUT), ("i.yaml", &ingress("${SERVICE}"))]).check("");
     checked.assert(0, &[]);
-    checked.assert_one("notChecked", "filled in later");
+    checked.assert_one("notChecked", "unresolved");
 }
 
 #[test]
@@ -140,4 +140,27 @@ fn a_listed_webhook_has_the_defaults_of_its_version(
     ]);
     let checked = repo.check("new --base old --context live.yaml --policies policy.yaml");
     assert_eq!(checked.code, code, "{:#}", checked.json);
+}
+
+#[rstest]
+#[case::each_its_own("a", 0, 0)]
+#[case::one_action("b", 0, 2)]
+#[case::one_has_many_routes("b", 40, 2)]
+fn rivals_on_one_ingress_are_those_that_share_an_action(
+    #[case] root: &str,
+    #[case] routes: usize,
+    #[case] rivals: usize,
+) {
+    let rollout = |name: &str, root: &str, routes: usize| {
+        let routes: Vec<_> = (0..routes).map(|n| format!("{{name: r{n}}}")).collect();
+        let router = format!(
+            "managedRoutes: [{}], alb: {{ingress: public, servicePort: 80, rootService: {root}}}",
+            routes.join(", ")
+        );
+        ROLLOUT
+            .replace("\nmetadata: {name: web}", &format!("\nmetadata: {{name: {name}}}"))
+            .replace("nginx: {stableIngress: public}", &router)
+    };
+    let repo = Repo::with(&[("a.yaml", &rollout("one", root, routes)), ("b.yaml", &rollout("two", "b", 0))]);
+    assert_eq!(repo.check("").json["findings"].to_string().matches("argo/rival-action").count(), rivals);
 }

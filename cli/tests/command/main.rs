@@ -4,11 +4,13 @@
 
 mod absence;
 mod base;
+mod counting;
 #[cfg(unix)]
 mod doctor;
 mod formats;
 mod knative;
 mod lookups;
+mod manifests_of_policies;
 mod other_commands;
 mod patches;
 mod policies;
@@ -17,3 +19,5 @@ mod renderers;
 mod repo;
 mod stages;
 mod tables;
+mod unresolved;
+mod unresolved_tables;

@@ -112,3 +112,18 @@ fn a_file_waives_one_rule_on_one_object() {
     repo.check("--waivers waivers.yaml").assert(1, &[FAULT]);
     repo.check("--waivers waivers.yaml").assert_one("notices", "matched nothing");
 }
+
+#[rstest]
+#[case::the_same_in_both("", "finds this too")]
+#[case::only_gardeners("  objectSelector: {matchLabels: {origin: gardener}}\n", "which accepts this")]
+fn a_webhooks_finding_names_its_profile_and_the_other(#[case] selector: &str, #[case] effect: &str) {
+    let webhook = format!("{}  timeoutSeconds: 3\n{selector}", WEBHOOK_ON_NODES.replace("nodes", "pods"));
+    let repo = Repo::with(&[
+        ("a.yaml", &webhook),
+        ("policy.yaml", &deployed("webhook-safety", "settings: {profile: kubernetes}")),
+    ]);
+    let help = repo.check("a.yaml").json["findings"][0]["help"].to_string();
+    let choice = "`policies: {webhook-safety: {settings: {profile: kubernetes}}}` in `.tidegate.yaml`";
+    assert!(["profile `gardener`", choice, effect].iter().all(|part| help.contains(part)), "{help}");
+    assert_eq!(repo.check("a.yaml --policies policy.yaml").code, i32::from(selector.is_empty()));
+}

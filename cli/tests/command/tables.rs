@@ -11,7 +11,7 @@ use tidegate_e2e::host::{Guest, Module};
 use crate::repo::{Repo, deployed};
 
 /// Files have no user, no subresource, no failing lookup, and no `${VAR}` that is meant literally.
-fn files_can_express(case: &Case) -> bool {
+pub(crate) fn files_can_express(case: &Case) -> bool {
     let (object, old) = (case.request.get("object"), case.request.get("oldObject"));
     let names = |object: Option<&Value>| {
         object.map(|object| {

@@ -1,6 +1,8 @@
-//! `tidegate check` on 5,000 and 50,000 objects, on two cores. It needs GNU time.
+//! `tidegate check` on 5,000 and 50,000 objects, and on many that share one, on two cores. It needs GNU time.
 //!
 //! kubeconform is timed on the same files if it is on PATH.
+
+mod shared_object;
 
 use std::fs;
 use std::path::Path;
@@ -47,6 +49,25 @@ fn measure(command: &[&str], folder: &Path) -> Result<(Duration, u64, String)> {
     (0..3).map(run).collect::<Result<Vec<_>>>()?.into_iter().min().context("nothing was run")
 }
 
+fn measure_shared_objects(tidegate: &str) -> Result<()> {
+    for shape in &shared_object::SHAPES {
+        let run = |applications| {
+            let folder = TempDir::new()?;
+            fs::write(folder.path().join("all.yaml"), shape.manifests(applications))?;
+            measure(&[tidegate, "check"], folder.path())
+        };
+        let ((small, ..), (large, memory, summary)) = (run(1_000)?, run(10_000)?);
+        let growth = large.div_duration_f64(small);
+        println!(
+            "{}: 1,000 in {small:.2?}, 10,000 in {large:.2?} ({growth:.1} times), {memory} MiB  {summary}",
+            shape.title
+        );
+        // One quadratic step would make it a hundred.
+        ensure!(growth <= 20.0, "time grows faster than the input");
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let tidegate = in_repository("target/release/tidegate").display().to_string();
     let mut times = Vec::new();
@@ -76,5 +97,5 @@ fn main() -> Result<()> {
         println!("ten times the input takes {growth:.1} times as long");
         ensure!(growth <= 12.0, "time grows faster than the input");
     }
-    Ok(())
+    measure_shared_objects(&tidegate)
 }
