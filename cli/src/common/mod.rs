@@ -2,7 +2,10 @@
 
 mod notice;
 pub(crate) mod paths;
+mod policy_choice;
+pub(crate) mod repository;
 pub(crate) mod spelling;
 pub(crate) mod text;
 
 pub(crate) use notice::{Notice, NoticeKind};
+pub(crate) use policy_choice::PolicyChoice;

@@ -36,7 +36,13 @@ impl OldFaults {
     pub(super) fn mark(&self, object: &Object, findings: &mut [PolicyFinding]) -> Result<()> {
         let (document, mut seen) = (object.parse()?, HashMap::new());
         for found in findings {
-            if let Some((fault, old_count)) = self.0.get_key_value(&Fault::of(found, object, &document)?) {
+            let fault = Fault::of(found, object, &document)?;
+            // An update may only warn of what was an error, but a warning that became an error is new.
+            let old = self
+                .0
+                .get_key_value(&fault)
+                .or_else(|| self.0.get_key_value(&Fault { is_error: true, ..fault }));
+            if let Some((fault, old_count)) = old {
                 let count: &mut usize = seen.entry(fault).or_default();
                 *count += 1;
                 found.is_in_base = *count <= *old_count;
@@ -47,7 +53,11 @@ impl OldFaults {
 }
 
 impl Fault {
-    fn of(PolicyFinding { finding, detail, .. }: &PolicyFinding, object: &Object, document: &Document) -> Result<Self> {
+    fn of(
+        PolicyFinding { finding, detail, .. }: &PolicyFinding,
+        object: &Object,
+        document: &Document,
+    ) -> Result<Self> {
         let field = object.outline.locate(document.root(), finding.steps());
         let is_scalar = field.value.items().next().is_none() && field.value.members().next().is_none();
         Ok(Self {
@@ -63,6 +73,10 @@ impl Fault {
 /// Turns `steps[2]` into `steps[]`.
 fn without_positions(text: &str) -> String {
     text.split_inclusive('[')
-        .map(|part| Some(part.trim_start_matches(|c: char| c.is_ascii_digit())).filter(|rest| rest.starts_with(']')).unwrap_or(part))
+        .map(|part| {
+            Some(part.trim_start_matches(|c: char| c.is_ascii_digit()))
+                .filter(|rest| rest.starts_with(']'))
+                .unwrap_or(part)
+        })
         .collect()
 }

@@ -19,6 +19,9 @@ use super::surroundings::Surroundings;
 use crate::common::Notice;
 use crate::objects::{Base, Input, Object, Partners};
 
+/// What stands in place of a policy's name in the findings of the command's own rules.
+const COMMAND: &str = "tidegate";
+
 /// What became of one object.
 pub(crate) enum Outcome {
     /// Only changes are judged. It is the same in `--base`, and has no finding that it lacks there.
@@ -108,7 +111,7 @@ impl Pass<'_> {
         if self.last_phase == Phase::Validating {
             let writing_faults = object.writing_faults.iter().filter(|_| is_covered).cloned();
             let own = self.judged_kinds.slip_in(object).into_iter().chain(writing_faults);
-            admitted.findings.splice(..0, own.map(PolicyFinding::of_the_command));
+            admitted.findings.splice(..0, own.map(|finding| PolicyFinding::new(COMMAND, finding)));
         }
         Ok(admitted)
     }

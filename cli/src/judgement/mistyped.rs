@@ -29,21 +29,33 @@ impl JudgedKinds {
         let mut findings = Findings::keeping(1);
         let mut wrong_version = |kind: &KnownKind| {
             findings
-                .invalid(&UNKNOWN_TYPE, &Path::new("apiVersion"), format_args!("{name} is not known in `{}`", object.api_version))
+                .invalid(
+                    &UNKNOWN_TYPE,
+                    &Path::new("apiVersion"),
+                    format_args!("{name} is not known in `{}`", object.api_version),
+                )
                 .severity(Severity::Warning)
                 .help(format_args!("write `{}`", kind.api_version));
         };
         let mut judged = self.0.iter().copied();
         if let Some(kind) = object.id.known_kind() {
-            if judged.any(|judged| judged == kind) && !kind.api_versions().any(|version| version == object.api_version) {
+            if judged.any(|judged| judged == kind)
+                && !kind.api_versions().any(|version| version == object.api_version)
+            {
                 wrong_version(kind);
             }
-        } else if let Some(kind) = judged.clone().find(|kind| kind.name == name && is_near_group(group, kind)) {
+        } else if let Some(kind) = judged.clone().find(|kind| kind.name == name && is_near_group(group, kind))
+        {
             wrong_version(kind);
         } else if let Some(kind) = judged.find(|kind| kind.group() == group && is_slip_of(name, kind.name)) {
-            let severity = if kind.name.eq_ignore_ascii_case(name) { Severity::Error } else { Severity::Warning };
+            let severity =
+                if kind.name.eq_ignore_ascii_case(name) { Severity::Error } else { Severity::Warning };
             findings
-                .invalid(&UNKNOWN_TYPE, &Path::new("kind"), format_args!("`{name}` is not known in `{}`", object.api_version))
+                .invalid(
+                    &UNKNOWN_TYPE,
+                    &Path::new("kind"),
+                    format_args!("`{name}` is not known in `{}`", object.api_version),
+                )
                 .severity(severity)
                 .help(format_args!("write `{}`", kind.name));
         }
@@ -53,8 +65,13 @@ impl JudgedKinds {
 
 fn is_near_group(written: &str, kind: &KnownKind) -> bool {
     let right = kind.group();
-    let is_part_of = |part: &str, whole: &str| whole.strip_suffix(part).is_some_and(|rest| rest.ends_with('.'));
+    let is_part_of =
+        |part: &str, whole: &str| whole.strip_suffix(part).is_some_and(|rest| rest.ends_with('.'));
     // A group without a dot is Kubernetes' own, as when a Deployment was turned into a Rollout.
     let is_built_in = !written.contains('.') && KnownKind::find("", kind.name).is_none();
-    !right.is_empty() && (is_slip_of(written, right) || is_part_of(written, right) || is_part_of(right, written) || is_built_in)
+    !right.is_empty()
+        && (is_slip_of(written, right)
+            || is_part_of(written, right)
+            || is_part_of(right, written)
+            || is_built_in)
 }

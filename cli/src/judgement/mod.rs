@@ -4,17 +4,28 @@
 mod absence;
 mod admission;
 mod alb_actions;
+mod answer;
+mod baseline;
 mod cluster;
+mod deployed;
 mod holdings;
 mod judge;
 mod knative;
+mod mistyped;
 mod policies;
+mod profile;
 mod repeats;
+mod stand_ins;
 mod store;
+mod stored;
 mod surroundings;
+mod unjudged;
+mod unresolved;
+mod verdict;
 mod versions;
 
 pub(crate) use admission::{Admitted, Phase};
 pub(crate) use judge::{Judge, Outcome};
 pub(crate) use policies::Policies;
 pub(crate) use repeats::PolicyFinding;
+pub(crate) use unjudged::Unjudged;

@@ -11,6 +11,14 @@ pub(crate) struct PolicyFinding {
     pub(crate) finding: Finding,
     /// What the policy said, if the finding now has words that other objects share.
     pub(crate) detail: Option<String>,
+    /// Whether only changes are judged, and the base has this finding too.
+    pub(crate) is_in_base: bool,
+}
+
+impl PolicyFinding {
+    pub(super) fn new(policy: &'static str, finding: Finding) -> Self {
+        Self { policy, finding, detail: None, is_in_base: false }
+    }
 }
 
 /// Of the findings that say the same, keeps the first of the most severe.

@@ -1,11 +1,13 @@
 //! All that the objects of one group can look up, and how much of a cluster that can be expected to be.
 
-use tidegate_rules::cluster::{Coverage, Resource};
+use tidegate_rules::cluster::{Coverage, Resource, Unanswered};
+use tidegate_rules::kube::split_api_version;
 
 use super::alb_actions::AlbActions;
+use super::answer::Answer;
 use super::knative::{CERTIFICATE, CONFIGURATION, History, REVISION};
 use super::store::Store;
-use crate::objects::Object;
+use crate::objects::{Identity, Object, Pairs};
 
 /// Kinds that are easily taken for each other, as when a reference lacks `clusterScope`.
 const TWINS: [[Resource; 2]; 2] = [
@@ -26,11 +28,25 @@ pub(super) struct Surroundings<'a> {
     /// What `--context` holds, if it was given.
     pub(super) context: Option<&'a dyn Store>,
     pub(super) history: &'a History<'a>,
+    pub(super) pairs: Option<&'a Pairs<'a>>,
     /// Those of the group's Rollouts, and those of the context's.
     pub(super) alb_actions: [&'a AlbActions; 2],
 }
 
 impl Surroundings<'_> {
+    pub(super) fn find(
+        &self,
+        resource: &Resource,
+        namespace: &str,
+        name: &str,
+        asker: &Object,
+    ) -> Result<Option<&Answer<'_>>, Unanswered> {
+        self.stores
+            .iter()
+            .find_map(|store| store.find(resource, namespace, name, asker).transpose())
+            .transpose()
+    }
+
     pub(super) fn coverage(&self, resource: &Resource, asker: &Object) -> Coverage {
         let holds = |resource| self.stores.iter().any(|store| store.holds_near(resource, asker));
         // Certificates are issued after the merge, so a context without any is not taken to deny them.
@@ -49,12 +65,17 @@ impl Surroundings<'_> {
     /// Whether the files hold an object of this name under the kind's twin. That is likely the one meant.
     pub(super) fn hold_twin(&self, resource: &Resource, name: &str, asker: &Object) -> bool {
         let pairs = TWINS.iter().flat_map(|[one, other]| [(one, other), (other, one)]);
-        let holds = |twin, namespace| {
-            self.stores.iter().any(|store| store.find(twin, namespace, name, asker) != Ok(None))
-        };
+        let holds = |twin, namespace| !matches!(self.find(twin, namespace, name, asker), Ok(None));
         pairs
             .filter(|(asked, _)| is_same_kind(asked, resource))
             .any(|(_, twin)| holds(twin, &asker.id.namespace) || holds(twin, ""))
+    }
+
+    /// Whether the files held this object in `--base`. They can then be expected to hold it still.
+    pub(super) fn held_before(&self, resource: &Resource, namespace: &str, name: &str) -> bool {
+        let [group, kind, namespace, name] =
+            [split_api_version(resource.api_version).0, resource.kind, namespace, name].map(str::to_owned);
+        self.pairs.is_some_and(|pairs| pairs.held_before(&Identity { group, kind, namespace, name }))
     }
 
     pub(super) fn may_exist_unseen(&self, resource: &Resource, name: &str, asker: &Object) -> bool {

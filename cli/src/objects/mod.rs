@@ -18,6 +18,5 @@ pub(crate) use base::Base;
 pub(crate) use input::{Group, Input, Loader};
 pub(crate) use manifests::Manifests;
 pub(crate) use object::{Identity, Object};
-pub(crate) use outline::NearestField;
 pub(crate) use pairing::Pairs;
 pub(crate) use partners::Partners;

@@ -1,21 +1,34 @@
 //! The report for programs. Fields may be added, but never removed or renamed.
 
+use std::borrow::Cow;
+
+use serde::Serialize;
 use serde_json::{Value, json};
 use tidegate_rules::Severity;
 
+use super::standing::Standing;
 use super::summary::{Repeated, Report, severity_word};
 use crate::common::Notice;
 use crate::findings::PlacedFinding;
 use crate::objects::Object;
 
-pub(super) fn report(report: &Report) -> Value {
+/// There may be a great many objects, so they are written without being turned into `Value`s first.
+#[derive(Serialize)]
+struct Whole<'r> {
+    #[serde(flatten)]
+    outcome: Value,
+    objects: Vec<Entry<'r>>,
+}
+
+pub(super) fn text(report: &Report) -> serde_json::Result<String> {
+    let objects = report.standings.iter().map(|(object, standing)| Entry::of(object, standing)).collect();
+    serde_json::to_string_pretty(&Whole { outcome: outcome(report), objects })
+}
+
+fn outcome(report: &Report) -> Value {
     let not_checked = report.not_checked();
     let waived = report.waived().map(|found| with(finding(found), "reason", json!(found.waiver)));
-    let totals = [
-        ("checked", report.checked.len()),
-        ("errors", report.count(Severity::Error)),
-        ("warnings", report.count(Severity::Warning)),
-    ];
+    let totals = [("errors", report.count(Severity::Error)), ("warnings", report.count(Severity::Warning))];
     json!({
         "findings": report.findings().map(finding).collect::<Value>(),
         "notChecked": not_checked.iter().map(question).collect::<Value>(),
@@ -35,7 +48,7 @@ fn question(question: &Repeated) -> Value {
         json!({
             "file": found.object.source.path.to_string_lossy(),
             "line": found.position.line,
-            "object": identity(found.object),
+            "object": Identity::of(found.object),
             "path": found.finding.path,
             "detail": found.detail,
         })
@@ -44,11 +57,22 @@ fn question(question: &Repeated) -> Value {
     with(counted, "places", question.each().map(place).collect())
 }
 
-fn identity(Object { api_version, id, .. }: &Object) -> Value {
-    json!({"apiVersion": api_version, "kind": id.kind, "namespace": id.namespace, "name": id.name})
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Identity<'o> {
+    api_version: &'o str,
+    kind: &'o str,
+    namespace: &'o str,
+    name: &'o str,
 }
 
-fn finding(PlacedFinding { policy, finding, object, position, .. }: &PlacedFinding) -> Value {
+impl<'o> Identity<'o> {
+    fn of(Object { api_version, id, .. }: &'o Object) -> Self {
+        Self { api_version, kind: &id.kind, namespace: &id.namespace, name: &id.name }
+    }
+}
+
+fn finding(PlacedFinding { policy, finding, object, position, is_in_base, .. }: &PlacedFinding) -> Value {
     json!({
         "policy": policy,
         "rule": finding.rule.id,
@@ -60,7 +84,8 @@ fn finding(PlacedFinding { policy, finding, object, position, .. }: &PlacedFindi
         "line": position.line,
         "column": position.column,
         "rendered": object.source.is_rendered,
-        "object": identity(object),
+        "object": Identity::of(object),
+        "inBase": is_in_base,
     })
 }
 
@@ -72,4 +97,33 @@ fn notice(notice: &Notice) -> Value {
         "line": notice.position.map(|position| position.line),
         "column": notice.position.map(|position| position.column),
     })
+}
+
+/// An entry of `objects` in the JSON report.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry<'r> {
+    object: Identity<'r>,
+    file: Cow<'r, str>,
+    line: usize,
+    rendered: bool,
+    judged_by: &'r [&'static str],
+    reason: Option<String>,
+}
+
+impl<'r> Entry<'r> {
+    fn of(object: &'r Object, standing: &'r Standing) -> Self {
+        let (judged_by, reason) = match standing {
+            Standing::JudgedBy(policies) => (policies.as_slice(), None),
+            other => (&[][..], Some(other.to_string())),
+        };
+        Self {
+            object: Identity::of(object),
+            file: object.source.path.to_string_lossy(),
+            line: object.position.line,
+            rendered: object.source.is_rendered,
+            judged_by,
+            reason,
+        }
+    }
 }

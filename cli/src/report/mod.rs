@@ -6,6 +6,7 @@ mod junit;
 mod sarif;
 mod secrets;
 mod snippet;
+mod standing;
 mod summary;
 mod text;
 
@@ -13,7 +14,8 @@ use std::io::Write;
 
 use anyhow::Result;
 
-pub(crate) use summary::{Exit, Report};
+pub(crate) use standing::Standing;
+pub(crate) use summary::{Counts, Exit, Report};
 
 use crate::args::Format;
 
@@ -23,7 +25,7 @@ impl Report<'_> {
             Format::Text => {
                 text::write(self, is_verbose, anstream::AutoStream::choice(&std::io::stdout()), out)?
             }
-            Format::Json => writeln!(out, "{:#}", json::report(self))?,
+            Format::Json => writeln!(out, "{}", json::text(self)?)?,
             Format::Sarif => writeln!(out, "{:#}", sarif::log(self))?,
             Format::Junit => junit::write(self, out)?,
             Format::Github => github::write(self, out)?,

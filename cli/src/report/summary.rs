@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use serde::Serialize;
 use tidegate_rules::Severity;
 
+use super::standing::Standing;
 use crate::common::{Notice, NoticeKind};
 use crate::findings::{CheckedObject, PlacedFinding};
+use crate::objects::{Input, Object};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Exit {
@@ -19,16 +21,44 @@ pub(crate) enum Exit {
 #[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Counts {
+    /// The objects that some policy had a rule for.
+    pub(crate) checked: usize,
     pub(crate) unmatched: usize,
     pub(crate) unchanged: usize,
     pub(crate) not_kubernetes: usize,
     pub(crate) templates: usize,
     pub(crate) left_to_renderers: usize,
+    pub(crate) ignored: usize,
+}
+
+impl Counts {
+    pub(crate) fn of(standings: &[(&Object, Standing)], input: &Input) -> Self {
+        let mut counts = Self {
+            left_to_renderers: input.left_to_renderers,
+            ignored: input.ignored.len(),
+            ..Self::default()
+        };
+        for (_, standing) in standings {
+            match standing {
+                Standing::JudgedBy(_) => counts.checked += 1,
+                Standing::Unchanged => counts.unchanged += 1,
+                Standing::Unjudged(_) => counts.unmatched += 1,
+            }
+        }
+        for group in &input.groups {
+            counts.not_kubernetes += group.manifests.other_documents;
+            counts.templates += group.manifests.templates;
+        }
+        counts
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Report<'r> {
+    /// The objects that were judged, or that have a finding.
     pub(crate) checked: Vec<CheckedObject<'r>>,
+    /// Every object.
+    pub(crate) standings: Vec<(&'r Object, Standing)>,
     pub(crate) notices: Vec<Notice>,
     pub(crate) counts: Counts,
     pub(crate) is_strict: bool,
@@ -62,7 +92,7 @@ impl Report<'_> {
     }
 
     pub(super) fn rejects(&self, found: &PlacedFinding) -> bool {
-        found.counts() && (self.is_strict || found.finding.severity == Severity::Error)
+        found.counts() && !found.is_in_base && (self.is_strict || found.finding.severity == Severity::Error)
     }
 
     pub(crate) fn exit(&self) -> Exit {
@@ -103,7 +133,9 @@ pub(super) fn fold_repeats<'a>(findings: impl Iterator<Item = &'a PlacedFinding<
     let mut folded: Vec<Repeated> = Vec::new();
     let mut indexes = HashMap::new();
     for found in findings {
-        let index = *indexes.entry((found.finding.rule.id, &found.finding.message)).or_insert(folded.len());
+        let index = *indexes
+            .entry((found.finding.rule.id, &found.finding.message, found.is_in_base))
+            .or_insert(folded.len());
         match folded.get_mut(index) {
             Some(repeated) => repeated.others.push(found),
             None => folded.push(Repeated::once(found)),

@@ -28,6 +28,9 @@ pub(super) fn write(
     colour: ColorChoice,
     out: &mut dyn Write,
 ) -> Result<()> {
+    for (object, standing) in report.standings.iter().filter(|_| is_verbose) {
+        writeln!(out, "{}", Printable(&format!("{}: {}: {standing}", object.origin(), object.id)))?;
+    }
     write_details(report, is_verbose, colour, out)?;
     writeln!(out, "{}", summary(report))
 }
@@ -180,11 +183,15 @@ pub(super) fn summary(report: &Report) -> String {
         noun(counts.not_kubernetes, "non-Kubernetes document", ""),
         noun(counts.templates, "template", ""),
         noun(counts.left_to_renderers, "file", " left to Kustomize or Helm"),
+        part(
+            counts.ignored,
+            if counts.ignored == 1 { "ignored file or folder" } else { "ignored files or folders" },
+        ),
         noun(notices(NoticeKind::Unrendered), "folder", " not rendered"),
     ]);
     format!(
         "Checked {}: {}. No policy matched {}. Skipped {}.",
-        counted(report.checked.len(), "object"),
+        counted(counts.checked, "object"),
         found.join(", "),
         counted(counts.unmatched, "other"),
         if skipped.is_empty() { "nothing".to_owned() } else { skipped.join(", ") },

@@ -6,6 +6,7 @@ mod absence;
 mod base;
 mod changed_only;
 mod config;
+mod counting;
 #[cfg(unix)]
 mod doctor;
 mod formats;
@@ -14,6 +15,7 @@ mod git;
 mod ignoring;
 mod knative;
 mod lookups;
+mod manifests_of_policies;
 mod mistyping;
 #[cfg(target_os = "linux")]
 mod network;
@@ -27,3 +29,5 @@ mod stages;
 mod standing;
 mod tables;
 mod unrendered;
+mod unresolved;
+mod unresolved_tables;

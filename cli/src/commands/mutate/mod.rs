@@ -17,7 +17,7 @@ use change::Change;
 
 pub(super) fn run(args: &MutateArgs, out: &mut dyn Write) -> Result<Exit> {
     let mut notices = Vec::new();
-    let run = Run::load(&args.run, &mut notices)?;
+    let run = Run::load(&args.run, false, &mut notices)?;
     let outcomes = run.judge.admit(&run.input, Phase::Mutating, &mut notices, |object, outcome| {
         let Outcome::Admitted(admitted) = outcome else { return Ok(None) };
         let change =
@@ -35,9 +35,9 @@ pub(super) fn run(args: &MutateArgs, out: &mut dyn Write) -> Result<Exit> {
         changes.iter().try_for_each(|change| change.write_diff(out))?;
     } else {
         let sources = run.input.groups.iter().flat_map(|group| &group.manifests.sources);
-        stream::write(sources, &changes, &args.run.reading.variables, out)?;
+        stream::write(sources, &changes, &run.reading.variables, out)?;
     }
-    notices.extend(run.left_out(&args.run.reading));
+    notices.extend(run.left_out());
     let report = Report { checked, notices, ..Report::default() };
     report.write_to_stderr()?;
     Ok(report.exit())

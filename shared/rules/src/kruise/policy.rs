@@ -64,7 +64,9 @@ impl Policy for ResourceDistribution {
         }
         if !self.feature_gate_enabled {
             Distribution::refuse_for_gate(findings);
-            return None;
+            if findings.settles_verdict() {
+                return None;
+            }
         }
         let resource = new.check(old, findings)?;
         if self.require_author_permission {
@@ -73,5 +75,10 @@ impl Policy for ResourceDistribution {
         }
         resource.warn(old, findings);
         None
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        request.is_about(&kinds::RESOURCE_DISTRIBUTION)
     }
 }

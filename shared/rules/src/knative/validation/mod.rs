@@ -91,6 +91,12 @@ impl Policy for KnativeRoute {
         }
         None
     }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn applies_to(&self, request: &Request) -> bool {
+        let kinds = [kinds::KNATIVE_ROUTE, kinds::KNATIVE_SERVICE, kinds::KNATIVE_DOMAIN_MAPPING];
+        Change::of(request, &kinds, &mut Findings::keeping(0)).is_some()
+    }
 }
 
 impl KnativeRoute {
@@ -102,7 +108,7 @@ impl KnativeRoute {
             networking::check(&self.allowed_classes, change, findings);
         }
         traffic::check(change, findings);
-        if findings.rejects() || change.is_made_by_service() {
+        if findings.settles_verdict() || change.is_made_by_service() {
             return;
         }
         let mut lookups = self.shared.lookups(cluster);
@@ -122,7 +128,7 @@ impl KnativeRoute {
             networking::check(&self.allowed_classes, change, findings);
         }
         reference::check_form(change, findings);
-        if findings.rejects() {
+        if findings.settles_verdict() {
             return;
         }
         let mut lookups = self.shared.lookups(cluster);
