@@ -108,6 +108,7 @@ pub(crate) enum Format {
     Sarif,
     Junit,
     Github,
+    Markdown,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -2,5 +2,6 @@
 
 mod notice;
 pub(crate) mod paths;
+pub(crate) mod repository;
 
 pub(crate) use notice::{Notice, NoticeKind};

@@ -6,6 +6,7 @@ use tidegate_rules::rule::NOT_CHECKED;
 use tidegate_rules::{Document, Finding, Severity};
 use tidegate_yaml::Position;
 
+use super::mistyped_keys::MistypedKeys;
 use super::unresolved;
 use crate::judgement::{Admitted, PolicyFinding};
 use crate::objects::Object;
@@ -37,6 +38,7 @@ impl<'r> CheckedObject<'r> {
         }
         let new = object.parse()?;
         let old = admitted.old.as_deref().map(|old| Document::parse(old.get())).transpose()?;
+        let mistyped_keys = MistypedKeys::of(&object.id, new.root());
         let place = |PolicyFinding { policy, mut finding, detail }| {
             let field = object.outline.locate(new.root(), finding.steps());
             let old_value = old.as_ref().map(|old| object.outline.locate(old.root(), finding.steps()).value);
@@ -46,7 +48,17 @@ impl<'r> CheckedObject<'r> {
                 adapt_to_files(&mut finding);
             }
             let key = field.key.map(str::to_owned);
-            PlacedFinding { policy, finding, detail, object, position: field.position, key, waiver: None }
+            let mut found = PlacedFinding {
+                policy,
+                finding,
+                detail,
+                object,
+                position: field.position,
+                key,
+                waiver: None,
+            };
+            found.hide_values_in(&mistyped_keys);
+            found
         };
         Ok(Self { object, findings: admitted.findings.into_iter().map(place).collect() })
     }
@@ -65,6 +77,12 @@ fn adapt_to_files(finding: &mut Finding) {
 }
 
 impl PlacedFinding<'_> {
+    fn hide_values_in(&mut self, keys: &MistypedKeys) {
+        let Finding { path, message, help, .. } = &mut self.finding;
+        let texts = [path, message, help].into_iter().chain(&mut self.detail).chain(&mut self.key);
+        texts.for_each(|text| keys.hide_in(text));
+    }
+
     /// Whether it is an error or a warning that nobody has waived.
     pub(crate) fn counts(&self) -> bool {
         self.waiver.is_none() && self.finding.severity != Severity::Note

@@ -4,12 +4,11 @@ use std::io::{Result, Write};
 use std::path::Path;
 
 use tidegate_rules::Severity;
-use tidegate_rules::finding::Printable;
 use tidegate_yaml::Position;
 
 use super::summary::Report;
-use super::text;
-use crate::common::NoticeKind;
+use super::{escape, text};
+use crate::common::repository;
 
 pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
     for found in report.findings().chain(report.not_checked().into_iter().map(|repeated| repeated.first)) {
@@ -17,12 +16,8 @@ pub(super) fn write(report: &Report, out: &mut dyn Write) -> Result<()> {
         command(found.finding.severity, found.finding.rule.id, place, &found.sentence(), out)?;
     }
     for notice in &report.notices {
-        let severity = match notice.kind {
-            _ if report.fails(notice) => Severity::Error,
-            NoticeKind::Info => Severity::Note,
-            _ => Severity::Warning,
-        };
-        command(severity, "tidegate", (notice.file.as_deref(), notice.position), &notice.message, out)?;
+        let place = (notice.file.as_deref(), notice.position);
+        command(report.severity_of(notice), "tidegate", place, &notice.message, out)?;
     }
     writeln!(out, "{}", text::summary(report))
 }
@@ -40,7 +35,7 @@ fn command(
         Severity::Note => "notice",
     };
     let file = file.map(|file| {
-        format!("file={},", escaped(&file.to_string_lossy()).replace(':', "%3A").replace(',', "%2C"))
+        format!("file={},", escaped(&repository::path_from_top(file)).replace(':', "%3A").replace(',', "%2C"))
     });
     let position = position.map(|Position { line, column }| format!("line={line},col={column},"));
     writeln!(
@@ -54,5 +49,5 @@ fn command(
 
 /// With no line break left in it, a user's text cannot start a command of its own.
 fn escaped(text: &str) -> String {
-    Printable(text).to_string().replace('%', "%25")
+    escape::line(text).replace('%', "%25")
 }

@@ -1,8 +1,12 @@
 //! The last stage: sums a run up, and writes it in each format. It decides nothing about a finding.
 
+pub(crate) mod escape;
+mod fingerprint;
 mod github;
 mod json;
 mod junit;
+mod markdown;
+mod region;
 mod sarif;
 mod secrets;
 mod snippet;
@@ -23,10 +27,11 @@ impl Report<'_> {
             Format::Text => {
                 text::write(self, is_verbose, anstream::AutoStream::choice(&std::io::stdout()), out)?
             }
-            Format::Json => writeln!(out, "{:#}", json::report(self))?,
-            Format::Sarif => writeln!(out, "{:#}", sarif::log(self))?,
+            Format::Json => writeln!(out, "{}", escape::json(&format!("{:#}", json::report(self))))?,
+            Format::Sarif => writeln!(out, "{}", escape::json(&format!("{:#}", sarif::log(self)?)))?,
             Format::Junit => junit::write(self, out)?,
             Format::Github => github::write(self, out)?,
+            Format::Markdown => markdown::write(self, out)?,
         }
         Ok(())
     }

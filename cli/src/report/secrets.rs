@@ -6,10 +6,33 @@ use tidegate_rules::path::Step;
 use crate::findings::PlacedFinding;
 
 /// Words on a line that may hold a credential outside a Secret, such as a bootstrap token.
-const SENSITIVE_WORDS: &[&str] = &["token", "passw", "secret", "content", "authorization"];
+const SENSITIVE_WORDS: &[&str] = &[
+    "token",
+    "passw",
+    "passphrase",
+    "secret",
+    "content",
+    "authorization",
+    "credential",
+    "apikey",
+    "certificatekey",
+    "privatekey",
+];
 
-/// Fields that hold credentials in the clear often enough, in any kind with a Pod template or an analysis.
-const SENSITIVE_FIELDS: &[&str] = &["args", "env", "headers", "httpHeaders", "provider"];
+/// Fields that hold credentials in the clear often enough, in a Pod template, an analysis or a bootstrap.
+const SENSITIVE_FIELDS: &[&str] = &[
+    "args",
+    "command",
+    "env",
+    "headers",
+    "httpHeaders",
+    "provider",
+    "bootCommands",
+    "preKubeadmCommands",
+    "postKubeadmCommands",
+    "extraEnvs",
+    "bootstrapTokens",
+];
 
 /// Whether the line of a finding may hold a secret.
 pub(super) fn may_hold_a_secret(line: &str, found: &PlacedFinding) -> bool {
@@ -19,7 +42,10 @@ pub(super) fn may_hold_a_secret(line: &str, found: &PlacedFinding) -> bool {
     let is_at_a_secret =
         has_secrets && secret_fields.iter().chain(&["metadata"]).any(|field| overlaps(&found.finding, field));
     // In flow style a line holds more than the field, perhaps even another object.
-    let shares_the_line = line.contains(['{', '[', ',']) && (has_secrets || found.object.is_near_secrets);
+    let shares_the_line = line.contains(['{', '[', ','])
+        && (has_secrets || found.object.is_near_secrets || names_a_sensitive_field(line));
+    // An alias leads to the line of its anchor, which may be in an earlier item of a `List`.
+    let is_in_another_object = found.position < found.object.position;
     let lower_case = line.to_ascii_lowercase();
     let is_in_a_sensitive_field = found
         .finding
@@ -28,7 +54,19 @@ pub(super) fn may_hold_a_secret(line: &str, found: &PlacedFinding) -> bool {
     is_at_a_secret
         || is_in_a_sensitive_field
         || shares_the_line
+        || is_in_another_object
+        || has_a_url_with_a_user(line)
         || SENSITIVE_WORDS.iter().any(|word| lower_case.contains(word))
+}
+
+/// A `value` counts too, since the `env` or `headers` that it belongs to may begin on an earlier line.
+fn names_a_sensitive_field(line: &str) -> bool {
+    line.split(|c: char| !c.is_ascii_alphanumeric())
+        .any(|word| word == "value" || SENSITIVE_FIELDS.contains(&word))
+}
+
+fn has_a_url_with_a_user(line: &str) -> bool {
+    line.split("://").skip(1).filter_map(|rest| rest.split('/').next()).any(|host| host.contains('@'))
 }
 
 /// Whether a finding is at a field, within it or above it. The dotted path passes through lists.

@@ -1,20 +1,32 @@
 //! Draws a finding with its source line.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use annotate_snippets::renderer::DEFAULT_LINE_NUM_STYLE;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use anstyle::Style;
 use tidegate_rules::Severity;
-use tidegate_rules::finding::Printable;
 
+use super::escape::line as escaped;
 use super::secrets::may_hold_a_secret;
 use crate::findings::PlacedFinding;
+use crate::sources::Source;
 
 /// A longer line is minified or generated, and no help to read.
 const MAX_LINE_BYTES: usize = 200;
 /// Wide enough for the longest line with every byte escaped, so that the renderer cuts nothing.
 const WIDTH: usize = MAX_LINE_BYTES * 10;
+
+/// What some readers of YAML take for the end of a line, and [`Source::line`] does not.
+const ODD_BREAKS: [char; 6] = ['\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
+
+/// Remembers which lines of each source hold an odd break, so that it searches each source once.
+#[derive(Default)]
+pub(super) struct Snippets {
+    odd_lines: HashMap<*const Source, Vec<usize>>,
+}
 
 /// A source line that is safe to show.
 struct ShownLine {
@@ -23,16 +35,33 @@ struct ShownLine {
     underlined: Range<usize>,
 }
 
-/// `place` says where the finding is. All text is escaped here, because the renderer passes some
-/// control characters on.
-pub(super) fn draw(found: &PlacedFinding, place: &str, has_colour: bool) -> String {
+impl Snippets {
+    /// `place` says where the finding is.
+    pub(super) fn draw(&mut self, found: &PlacedFinding, place: &str, has_colour: bool) -> String {
+        let line = if self.follows_an_odd_break(found) { None } else { shown_line(found) };
+        render(found, line, place, has_colour)
+    }
+
+    /// From such a break on, a line's number may lead into another document, which may be a Secret.
+    fn follows_an_odd_break(&mut self, PlacedFinding { object, position, .. }: &PlacedFinding) -> bool {
+        let odd_lines = self.odd_lines.entry(Arc::as_ptr(&object.source)).or_insert_with(|| {
+            let numbered = (1..).zip(object.source.text.lines());
+            numbered.filter(|(_, line)| line.contains(ODD_BREAKS)).map(|(number, _)| number).collect()
+        });
+        let first_in_document = odd_lines.partition_point(|line| *line < object.place.document_line);
+        odd_lines.get(first_in_document).is_some_and(|line| *line <= position.line)
+    }
+}
+
+/// All text is escaped here, because the renderer passes some control characters on.
+fn render(found: &PlacedFinding, line: Option<ShownLine>, place: &str, has_colour: bool) -> String {
     let PlacedFinding { policy, finding, object, position, .. } = found;
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    let snippet = shown_line(found).map(|ShownLine { text, underlined }| {
+    let snippet = line.map(|ShownLine { text, underlined }| {
         Snippet::source(text).line_start(position.line).annotation(AnnotationKind::Primary.span(underlined))
     });
     let subject = format!("{}, {} ({policy})", object.id, finding.path);
@@ -63,6 +92,10 @@ fn shown_line(found: &PlacedFinding) -> Option<ShownLine> {
             None => ShownLine::new(&indent, "<hidden>", ""),
         });
     }
+    // The key was hidden in part, or `--var` has moved the lines.
+    if found.key.as_ref().is_some_and(|key| !line.contains(key)) {
+        return None;
+    }
     let line = line.replace('\t', " ");
     let start = line.char_indices().nth(characters_before).map_or(line.len(), |(start, _)| start);
     let (before, rest) = line.split_at_checked(start)?;
@@ -79,8 +112,4 @@ impl ShownLine {
             text: [before, underlined, after].concat(),
         }
     }
-}
-
-fn escaped(text: &str) -> String {
-    Printable(text).to_string()
 }

@@ -61,6 +61,16 @@ impl Report<'_> {
         notice.kind == NoticeKind::Failure || (self.is_strict && notice.kind == NoticeKind::Unrendered)
     }
 
+    /// How much a notice weighs. It is an error if the run does not pass because of it.
+    pub(super) fn severity_of(&self, notice: &Notice) -> Severity {
+        match notice.kind {
+            _ if self.fails(notice) => Severity::Error,
+            NoticeKind::Warning if self.is_strict => Severity::Error,
+            NoticeKind::Info => Severity::Note,
+            _ => Severity::Warning,
+        }
+    }
+
     pub(super) fn rejects(&self, found: &PlacedFinding) -> bool {
         found.counts() && (self.is_strict || found.finding.severity == Severity::Error)
     }

@@ -5,11 +5,11 @@ use std::io::{Result, Write};
 
 use anstream::ColorChoice;
 use anstyle::{AnsiColor, Style};
-use tidegate_rules::finding::Printable;
 use tidegate_rules::{Finding, Severity};
 use tidegate_yaml::Position;
 
-use super::snippet;
+use super::escape;
+use super::snippet::Snippets;
 use super::summary::{Repeated, Report, fold_repeats, severity_word};
 use crate::common::NoticeKind;
 use crate::findings::PlacedFinding;
@@ -20,6 +20,7 @@ const SHOWN_OF_A_SORT: usize = 3;
 struct Printer<'w> {
     out: &'w mut dyn Write,
     has_colour: bool,
+    snippets: Snippets,
 }
 
 pub(super) fn write(
@@ -38,7 +39,8 @@ pub(super) fn write_details(
     colour: ColorChoice,
     out: &mut dyn Write,
 ) -> Result<()> {
-    let mut printer = Printer { out, has_colour: colour != ColorChoice::Never };
+    let mut printer =
+        Printer { out, has_colour: colour != ColorChoice::Never, snippets: Snippets::default() };
     let limit = if is_verbose { usize::MAX } else { SHOWN_OF_A_SORT };
     let of = |severity| report.findings().filter(move |found| found.finding.severity == severity);
 
@@ -85,7 +87,7 @@ impl Printer<'_> {
 
     fn line(&mut self, label: &str, severity: Severity, text: &str) -> Result<()> {
         let style = self.style(severity);
-        writeln!(self.out, "{style}{label}{style:#}: {}", Printable(text))
+        writeln!(self.out, "{style}{label}{style:#}: {}", escape::line(text))
     }
 
     fn more(&mut self, count: usize, of_what: &str) -> Result<()> {
@@ -98,7 +100,7 @@ impl Printer<'_> {
 
     fn finding(&mut self, found: &PlacedFinding, count: usize) -> Result<()> {
         let place = place(found) + &elsewhere(count);
-        writeln!(self.out, "{}\n", snippet::draw(found, &place, self.has_colour))
+        writeln!(self.out, "{}\n", self.snippets.draw(found, &place, self.has_colour))
     }
 
     fn not_checked(&mut self, question: &Repeated, is_verbose: bool) -> Result<()> {
@@ -112,7 +114,7 @@ impl Printer<'_> {
                 .map(|detail| format!("; judged by the files alone, {detail}"))
                 .unwrap_or_default();
             let line = format!("{}: {}, {}{detail}", place(found), found.object.id, found.finding.path);
-            writeln!(self.out, "  {}", Printable(&line))?;
+            writeln!(self.out, "  {}", escape::line(&line))?;
         }
         Ok(())
     }
@@ -150,7 +152,7 @@ fn place(found: &PlacedFinding) -> String {
     )
 }
 
-fn elsewhere(count: usize) -> String {
+pub(super) fn elsewhere(count: usize) -> String {
     if count > 1 { format!(", and {}", counted(count - 1, "more place")) } else { String::new() }
 }
 

@@ -45,7 +45,7 @@ fn sarif_pins_the_result() {
         serde_json::from_str(&Repo::with(&[("a b.yaml", &replicas("2"))]).run("check -o sarif").out).unwrap();
     let (run, place) = (
         &log["runs"][0],
-        json!({"artifactLocation": {"uri": "a%20b.yaml"}, "region": {"startLine": 5, "startColumn": 3}}),
+        json!({"artifactLocation": {"uri": "a%20b.yaml"}, "region": {"startLine": 5, "startColumn": 3, "endLine": 5, "endColumn": 11}}),
     );
     assert_eq!(run["results"][0]["locations"][0]["physicalLocation"], place);
     assert_eq!(run["results"][0]["ruleId"], run["tool"]["driver"]["rules"][0]["id"]);
@@ -70,7 +70,9 @@ fn user_text_starts_no_workflow_command() {
 }
 
 #[rstest]
-fn user_text_leaves_no_control_character(#[values("text", "json", "sarif", "junit", "github")] format: &str) {
+fn user_text_leaves_no_control_character(
+    #[values("text", "json", "sarif", "junit", "github", "markdown")] format: &str,
+) {
     let ran = with_hostile_text().run(&format!("check -o {format}"));
     assert!(ran.code == 1 && !ran.out.contains(|c: char| c.is_control() && c != '\n'), "{}", ran.out);
 }
@@ -93,7 +95,7 @@ fn junit_is_well_formed() {
 #[case::unparsable("spec: {resource: {data: {pin: hunter2: \"hunter2}}")]
 fn no_format_shows_a_secret(
     #[case] spec: &str,
-    #[values("text", "json", "sarif", "junit", "github")] format: &str,
+    #[values("text", "json", "sarif", "junit", "github", "markdown")] format: &str,
 ) {
     let text = format!(
         "apiVersion: apps.kruise.io/v1alpha1\nkind: ResourceDistribution\nmetadata: {{name: a}}\n{spec}"

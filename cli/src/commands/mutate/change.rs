@@ -1,11 +1,7 @@
 //! What the mutating policies did to one object.
 
-use std::io::Write;
-
 use anyhow::Result;
 use serde_json::Value;
-use similar::TextDiff;
-use tidegate_rules::finding::Printable;
 
 use crate::objects::Object;
 use crate::objects::placeholder::holds_placeholder;
@@ -21,13 +17,6 @@ impl<'r> Change<'r> {
     pub(super) fn of(object: &'r Object, mutated: &str) -> Result<Self> {
         let before = serde_json::from_str(object.json.get())?;
         Ok(Self { object, after: keeping_style(&before, serde_json::from_str(mutated)?), before })
-    }
-
-    pub(super) fn write_diff(&self, out: &mut dyn Write) -> Result<()> {
-        let (before, after) =
-            (tidegate_yaml::to_string(&self.before)?, tidegate_yaml::to_string(&self.after)?);
-        let name = Printable(&format!("{} ({})", self.object.origin(), self.object.id)).to_string();
-        Ok(write!(out, "{}", TextDiff::from_lines(&before, &after).unified_diff().header(&name, &name))?)
     }
 }
 

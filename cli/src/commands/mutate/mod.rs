@@ -1,6 +1,12 @@
 //! `tidegate mutate`.
 
+mod alignment;
 mod change;
+mod diff;
+mod document;
+mod edit;
+mod layout;
+mod notation;
 mod patch;
 mod stream;
 
@@ -32,10 +38,10 @@ pub(super) fn run(args: &MutateArgs, out: &mut dyn Write) -> Result<Exit> {
     if let Some(form) = args.patch {
         patch::write(&changes, form, out)?;
     } else if args.diff {
-        changes.iter().try_for_each(|change| change.write_diff(out))?;
+        changes.iter().try_for_each(|change| diff::write(change, out))?;
     } else {
         let sources = run.input.groups.iter().flat_map(|group| &group.manifests.sources);
-        stream::write(sources, &changes, &args.run.reading.variables, out)?;
+        stream::write(sources, &changes, &args.run.reading.variables, &mut notices, out)?;
     }
     notices.extend(run.left_out(&args.run.reading));
     let report = Report { checked, notices, ..Report::default() };

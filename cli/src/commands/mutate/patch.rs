@@ -15,16 +15,29 @@ use tidegate_rules::kube::split_api_version;
 use super::change::Change;
 use crate::args::PatchForm;
 use crate::objects::Object;
+use crate::report::escape;
 
 pub(super) fn write(changes: &[Change], form: PatchForm, out: &mut dyn Write) -> Result<()> {
     match form {
-        PatchForm::Json => writeln!(out, "{}", only_patch(changes)?)?,
-        PatchForm::Lines => {
-            changes.iter().try_for_each(|change| writeln!(out, "{}", with_identity(change)))?
+        PatchForm::Json => writeln!(out, "{}", escape::json(&only_patch(changes)?.to_string()))?,
+        PatchForm::Lines => changes
+            .iter()
+            .try_for_each(|change| writeln!(out, "{}", escape::json(&with_identity(change).to_string())))?,
+        PatchForm::Kustomize => {
+            let patches = kustomize_patches(changes)?;
+            match printable_yaml(&json!({"patches": patches}))? {
+                Some(field) => write!(out, "{field}")?,
+                None => writeln!(out, "patches: {}", escape::yaml(&patches.to_string()))?,
+            }
         }
-        PatchForm::Kustomize => write!(out, "{}", tidegate_yaml::to_string(&kustomize_patches(changes)?)?)?,
     }
     Ok(())
+}
+
+/// Returns `None` if the YAML would hold something that a log must not show as it is.
+fn printable_yaml(value: &Value) -> Result<Option<String>> {
+    let text = tidegate_yaml::to_string(value)?;
+    Ok((escape::yaml(&text) == text).then_some(text))
 }
 
 fn patch_of(change: &Change) -> Patch {
@@ -108,5 +121,5 @@ fn kustomize_patches(changes: &[Change]) -> Result<Value> {
         }
         patches.push(json!({"target": target, "patch": tidegate_yaml::to_string(&patch_of(change))?}));
     }
-    Ok(json!({"patches": patches}))
+    Ok(patches.into())
 }
