@@ -2,6 +2,7 @@
 //! if it is waived.
 
 mod levels;
+mod mistyped_keys;
 mod placed;
 mod waivers;
 

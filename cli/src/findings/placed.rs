@@ -6,6 +6,7 @@ use tidegate_rules::rule::NOT_CHECKED;
 use tidegate_rules::{Finding, Severity};
 use tidegate_yaml::Position;
 
+use super::mistyped_keys::MistypedKeys;
 use crate::judgement::{Admitted, PolicyFinding};
 use crate::objects::Object;
 
@@ -37,11 +38,12 @@ impl<'r> CheckedObject<'r> {
             return Ok(Self { object, findings: Vec::new() });
         }
         let new = object.parse()?;
+        let mistyped_keys = MistypedKeys::of(&object.id, new.root());
         let place = |PolicyFinding { policy, mut finding, detail, is_in_base }| {
             let field = object.outline.locate(new.root(), finding.steps());
             adapt_to_files(&mut finding);
             let key = field.key.map(str::to_owned);
-            PlacedFinding {
+            let mut found = PlacedFinding {
                 policy,
                 finding,
                 detail,
@@ -50,7 +52,9 @@ impl<'r> CheckedObject<'r> {
                 key,
                 waiver: None,
                 is_in_base,
-            }
+            };
+            found.hide_values_in(&mistyped_keys);
+            found
         };
         Ok(Self { object, findings: admitted.findings.into_iter().map(place).collect() })
     }
@@ -69,6 +73,12 @@ fn adapt_to_files(finding: &mut Finding) {
 }
 
 impl PlacedFinding<'_> {
+    fn hide_values_in(&mut self, keys: &MistypedKeys) {
+        let Finding { path, message, help, .. } = &mut self.finding;
+        let texts = [path, message, help].into_iter().chain(&mut self.detail).chain(&mut self.key);
+        texts.for_each(|text| keys.hide_in(text));
+    }
+
     /// Whether it is an error or a warning that nobody has waived.
     pub(crate) fn counts(&self) -> bool {
         self.waiver.is_none() && self.finding.severity != Severity::Note

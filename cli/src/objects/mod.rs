@@ -15,7 +15,7 @@ pub(crate) mod placeholder;
 mod writing;
 
 pub(crate) use base::Base;
-pub(crate) use input::{Group, Input, Loader};
+pub(crate) use input::{Input, Loader};
 pub(crate) use manifests::Manifests;
 pub(crate) use object::{Identity, Object};
 pub(crate) use pairing::Pairs;

@@ -1,8 +1,12 @@
 //! The last stage: sums a run up, and writes it in each format. It decides nothing about a finding.
 
+pub(crate) mod escape;
+mod fingerprint;
 mod github;
 mod json;
 mod junit;
+mod markdown;
+mod region;
 mod sarif;
 mod secrets;
 mod snippet;
@@ -25,10 +29,11 @@ impl Report<'_> {
             Format::Text => {
                 text::write(self, is_verbose, anstream::AutoStream::choice(&std::io::stdout()), out)?
             }
-            Format::Json => writeln!(out, "{}", json::text(self)?)?,
-            Format::Sarif => writeln!(out, "{:#}", sarif::log(self))?,
+            Format::Json => writeln!(out, "{}", escape::json(&json::text(self)?))?,
+            Format::Sarif => writeln!(out, "{}", escape::json(&format!("{:#}", sarif::log(self)?)))?,
             Format::Junit => junit::write(self, out)?,
             Format::Github => github::write(self, out)?,
+            Format::Markdown => markdown::write(self, out)?,
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Sorts what is below some paths into plain files, roots to render, and the parts of those roots.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::exclude::Exclusions;
 use super::owners::Owners;

@@ -51,7 +51,7 @@ impl<'p> Git<'p> {
     }
 
     pub(super) fn line<A: AsRef<OsStr>>(self, args: impl IntoIterator<Item = A>) -> Result<String> {
-        Ok(self.output(args, Stdio::null())?.trim_end().to_str_lossy().into_owned())
+        Ok(self.output(args, Stdio::null())?.trim_ascii_end().to_str_lossy().into_owned())
     }
 
     /// The files below the folder that Git tracks, those of submodules too.

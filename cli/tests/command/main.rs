@@ -3,17 +3,22 @@
 #![cfg(test)]
 
 mod absence;
+#[cfg(unix)]
+mod action;
 mod base;
 mod changed_only;
 mod config;
 mod counting;
 #[cfg(unix)]
 mod doctor;
+mod edits;
 mod formats;
 #[cfg(unix)]
 mod git;
+mod hooks;
 mod ignoring;
 mod knative;
+mod leaks;
 mod lookups;
 mod manifests_of_policies;
 mod mistyping;
@@ -22,6 +27,7 @@ mod network;
 mod other_commands;
 mod patches;
 mod policies;
+mod pull_requests;
 mod reading;
 mod renderers;
 mod repo;
