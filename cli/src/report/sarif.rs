@@ -1,12 +1,12 @@
 //! SARIF 2.1.0, for code scanning.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use tidegate_catalog::Entry;
+use tidegate_catalog::rule_docs;
 use tidegate_rules::{Json, Rule, RuleDoc, Severity};
 
 use super::fingerprint::Fingerprints;
@@ -22,7 +22,7 @@ pub(super) fn log(report: &Report) -> Result<Value> {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
-            "tool": {"driver": {"name": "tidegate", "version": env!("CARGO_PKG_VERSION"), "rules": rules(report)?}},
+            "tool": {"driver": {"name": "tidegate", "version": env!("CARGO_PKG_VERSION"), "rules": rules(report)}},
             "columnKind": "unicodeCodePoints",
             "invocations": [{
                 "executionSuccessful": report.exit() != Exit::Failed,
@@ -33,12 +33,11 @@ pub(super) fn log(report: &Report) -> Result<Value> {
     }))
 }
 
-fn rules(report: &Report) -> Result<Value> {
-    let docs: HashMap<_, _> =
-        Entry::all()?.iter().flat_map(Entry::docs).map(|doc| (doc.rule.id, doc)).collect();
+fn rules(report: &Report) -> Value {
+    let docs = rule_docs();
     let broken: BTreeMap<_, _> =
         report.findings().map(|found| (found.finding.rule.id, found.finding.rule)).collect();
-    Ok(broken.into_iter().map(|(id, broken)| rule(broken, docs.get(id))).collect())
+    broken.into_iter().map(|(id, broken)| rule(broken, docs.get(id))).collect()
 }
 
 fn rule(Rule { id, summary, .. }: &Rule, doc: Option<&RuleDoc>) -> Value {

@@ -53,7 +53,7 @@ fn a_policy_takes_its_settings_from_the_file() {
     let webhook = WEBHOOK_ON_NODES.replace("['']", "[coordination.k8s.io]").replace("nodes", "leases");
     let repo = Repo::with(&[
         ("a.yaml", &webhook),
-        ("other.yaml", "policies: {webhook-safety: {settings: {profile: generic}}}"),
+        ("other.yaml", "policies: {webhook-safety: {settings: {profile: kubernetes}}}"),
     ]);
     assert_eq!(["", "--config other.yaml"].map(|args| repo.check(args).code), [1, 0]);
 }

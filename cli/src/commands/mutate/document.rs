@@ -18,7 +18,7 @@ pub(super) enum Rewritten {
 
 /// The values in a document's text.
 pub(super) fn values(text: &str) -> Result<Vec<Value>> {
-    let nodes = placeholder::parse_with_variables(Chunk { text, first_line: 1 })?;
+    let nodes = placeholder::parse_with_variables(Chunk { text, first_line: 1 })?.values;
     Ok(nodes.iter().map(serde_json::to_value).collect::<Result<_, _>>()?)
 }
 

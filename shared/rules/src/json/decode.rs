@@ -24,6 +24,9 @@ use crate::{Findings, Path, Rule};
 /// An entry of three bytes, `{},`, can become a struct of a kilobyte, so 2 MiB of them would exhaust
 /// the policy server's memory. No object that etcd can store comes near it with entries that mean something.
 const MAX_LIST_WORDS: usize = 2 * 1024 * 1024;
+/// What an entry of one of k8s-openapi's maps takes of that, which leaves room for 16,384 of them. Those
+/// maps copy their keys, and the 200,000 that fit in a request took 700 ms.
+const OWNED_KEY_WORDS: usize = 128;
 
 /// A piece of an object that stands or falls by itself: a wrong type within it makes only this piece
 /// unreadable, so that the rules about the others still run.
@@ -132,6 +135,15 @@ impl<'a> Decoder<'a, '_> {
     fn refuse(self, misfit: Misfit) {
         self.run.is_sound.set(false);
         (self.run.report)(self.at, misfit);
+    }
+
+    /// Takes room for one more entry of this list or map, or refuses it.
+    fn reserve(self, words: usize) -> Option<()> {
+        let words_left = self.run.words_left.get().checked_sub(words);
+        if words_left.is_none() {
+            self.refuse(Misfit::TooLong);
+        }
+        words_left.map(|words| self.run.words_left.set(words))
     }
 
     /// What was read, or else the zero value. It is a wrong type if something other than `null` is there.
@@ -272,12 +284,7 @@ impl<'a, 'r> Items<'a, 'r> {
     #[inline(never)]
     fn take(&mut self, bytes: usize) -> Option<Decoder<'a, '_>> {
         let value = take_value(&mut self.rest)?;
-        let words_left = &self.list.run.words_left;
-        let Some(words) = words_left.get().checked_sub(bytes.div_ceil(size_of::<usize>())) else {
-            self.list.refuse(Misfit::TooLong);
-            return None;
-        };
-        words_left.set(words);
+        self.list.reserve(bytes.div_ceil(size_of::<usize>()))?;
         self.at = self.list.at.index(self.taken);
         self.taken += 1;
         Some(Decoder { value, at: &self.at, run: self.list.run })
@@ -313,9 +320,13 @@ impl<'a: 'r, 'r> Members<'a, 'r> {
         Self { object, rest: object.contents(Type::Object), is_map, value: Json::ABSENT, at: Path::ROOT }
     }
 
+    /// The next key, which becomes a value of this many bytes.
     #[inline(never)]
-    fn take_key(&mut self) -> Option<&'a str> {
+    fn take_key(&mut self, bytes: usize) -> Option<&'a str> {
         let (key, value) = take_member(&mut self.rest)?;
+        if bytes == size_of::<String>() {
+            self.object.reserve(OWNED_KEY_WORDS)?;
+        }
         self.value = value;
         self.at = if self.is_map { self.object.at.key(key) } else { self.object.at.field(key) };
         Some(key)
@@ -326,7 +337,7 @@ impl<'a: 'r, 'r> MapAccess<'a> for Members<'a, 'r> {
     type Error = Unreadable;
 
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
-        self.take_key().map(|key| seed.deserialize(BorrowedStrDeserializer::new(key))).transpose()
+        self.take_key(size_of::<S::Value>()).map(|key| seed.deserialize(BorrowedStrDeserializer::new(key))).transpose()
     }
 
     #[inline(never)]
@@ -347,6 +358,16 @@ mod tests {
     use crate::testing::{messages, yaml};
 
     const AT: Path = Path::new("spec");
+
+    #[rstest]
+    #[case::at_the_limit(16_384, true)]
+    #[case::beyond_it(16_385, false)]
+    fn only_a_map_that_copies_its_keys_is_limited(#[case] count: usize, #[case] fits: bool) {
+        let text = serde_json::Value::from_iter((0..count).map(|key| (key.to_string(), "a"))).to_string();
+        let (document, findings) = (Document::parse(&text).unwrap(), &mut Findings::keeping(1));
+        assert!(document.root().decode::<BTreeMap<&str, &str>>(&AT, findings).is_some());
+        assert_eq!(document.root().decode::<BTreeMap<String, String>>(&AT, findings).is_some(), fits);
+    }
 
     #[derive(Debug, Default, PartialEq, Deserialize)]
     #[serde(default)]
