@@ -27,9 +27,11 @@ impl Runner {
     fn on_a_branch_with(path: &str, text: &str, later_commits: usize) -> Self {
         let disk = Repo::with(&[("origin/apps/a.yaml", &version("v1.33.0"))]);
         let git = |args: &str| disk.git(&format!("-C origin {args}"));
-        ["init --initial-branch main", "add .", "commit -m first", "switch --create change"].map(git);
+        ["init --initial-branch main", "add .", "commit -m first", "switch --create change"]
+            .into_iter()
+            .for_each(git);
         disk.write(&format!("origin/{path}"), text);
-        ["add .", "commit -m change", "switch main"].map(git);
+        ["add .", "commit -m change", "switch main"].into_iter().for_each(git);
         disk.write("origin/apps/a.yaml", version("v1.34.0"));
         (0..later_commits).for_each(|_| git("commit --all --allow-empty -m later"));
         let top = disk.0.path().display();
