@@ -12,7 +12,7 @@ fn mutate(text: &str, more: &str) -> String {
 }
 
 const DEFAULTS: &str =
-    "  rollout:\n    strategy:\n      type: RollingUpdate\n      rollingUpdate:\n        maxSurge: 1\n";
+    "  rollout:\n    strategy:\n      rollingUpdate:\n        maxSurge: 1\n      type: RollingUpdate\n";
 
 #[rstest]
 fn quotes_comments_and_line_ends_stay(#[values("\n", "\r\n")] line_break: &str) {

@@ -25,7 +25,7 @@ fn a_diff_has_no_neighbour_as_context(#[case] field: &str) {
     let text = version("1.33.0").replace("preKubeadmCommands: [date]", field);
     let out = all_of(Repo::with(&[("a.yaml", &text)]).run("mutate --diff"));
     assert!(
-        out.contains(" spec:\n-  version: 1.33.0\n+  version: v1.33.0\n") && !out.contains("hunter2"),
+        out.contains(" spec:\n-  version: \"1.33.0\"\n+  version: v1.33.0\n") && !out.contains("hunter2"),
         "{out}"
     );
 }

@@ -130,7 +130,9 @@ impl<'t> Reader<'t> {
                 self.note_variable(self.unmasked(value, *style, &bytes)?, *style);
                 let is_block = matches!(style, ScalarStyle::Literal { .. } | ScalarStyle::Folded { .. });
                 let is_left_out = matches!(style, ScalarStyle::Plain { implicit: true, .. });
-                if is_block || is_left_out {
+                if is_left_out && *anchor_id == NO_ANCHOR && tag.is_none() {
+                    bytes.end = self.past_colon(from)?;
+                } else if is_block || is_left_out {
                     bytes.end = self.end_before_next_line(bytes.end)?.max(from);
                 }
                 let is_word = !is_block && !is_left_out && tag.is_none();
@@ -194,6 +196,12 @@ impl<'t> Reader<'t> {
         if text.contains("${") {
             *self.is_bare.entry(text).or_insert(true) &= matches!(style, ScalarStyle::Plain { .. });
         }
+    }
+
+    /// A value that is left out ends with the colon of its key, if there is one.
+    fn past_colon(&self, key_end: usize) -> Option<usize> {
+        let rest = self.text.get(key_end..)?.trim_start_matches([' ', '\t']).strip_prefix(':');
+        Some(rest.map_or(key_end, |rest| self.text.len() - rest.len()))
     }
 
     /// The parser lets some scalars reach into the indentation of the next line.
