@@ -4,7 +4,10 @@ CARGO_FLAGS := --workspace --locked
 BIN := $(or $(CARGO_TARGET_DIR),target)/debug
 
 # The tasks need neither wasmtime nor optimisation, so a first `make run` builds them apart.
-XTASK := cargo run --locked --profile tasks --package xtask --features run --quiet --
+RUN_XTASK := cargo run --locked --profile tasks --package xtask --quiet
+XTASK := $(RUN_XTASK) --no-default-features --features run --
+# Those that write files also need the SDK, and so are not part of that first build.
+WRITING_XTASK := $(RUN_XTASK) --features run --
 FOR_WASM := flags=$$(scripts/wasm-rustflags) && CARGO_TARGET_WASM32_WASIP1_RUSTFLAGS="$$flags"
 export PATH := $(PATH):$(CURDIR)/.tools/programs/bin
 
@@ -87,12 +90,12 @@ lint-oracles: ## Check the Go oracles' formatting, types and lints
 	for module in $$(find e2e/oracles -name go.mod); do (cd "$${module%/*}" && '$(CURDIR)/.tools/vet' ./...) || exit; done
 
 generate: ## Rewrite the generated files
-	@$(XTASK) generate
+	@$(WRITING_XTASK) generate
 
 new-policy: ## Start a policy that builds and passes its tests [NAME=name ADD_ON=name]
 	@$(if $(NAME),,$(error Name the policy, as in `make new-policy NAME=knative-revision`))
-	@$(XTASK) new-policy '$(NAME)' $(if $(ADD_ON),--add-on '$(ADD_ON)')
+	@$(WRITING_XTASK) new-policy '$(NAME)' $(if $(ADD_ON),--add-on '$(ADD_ON)')
 	@cargo update --quiet --workspace
 	@cargo fmt --package tidegate-rules --package tidegate-catalog --package 'tidegate-$(NAME)'
-	@$(XTASK) generate
+	@$(WRITING_XTASK) generate
 	@echo 'Try it with `make run POLICY=$(NAME)`. docs/adding-a-policy.md says what to change next.'

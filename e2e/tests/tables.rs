@@ -31,7 +31,7 @@ fn trial(
 fn check_example(example: &Example, module: &dyn Guest) -> Result<()> {
     let verdict = example.verdict(module)?;
     ensure!(example.name().starts_with(verdict.word()), "{}: {}", verdict.word(), verdict.said());
-    for (path, content) in example.generated(module.policy())? {
+    for (path, content) in example.generated(module)? {
         ensure!(fs::read_to_string(&path).ok() == content, "run `make generate` for {}", path.display());
     }
     Ok(())

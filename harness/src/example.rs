@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use tidegate_catalog::{Entry, GENERATED_HEADER, admission};
 
 use crate::files::{entries_of, in_repository, read_document, read_documents};
-use crate::guest::{Guest, Native};
+use crate::guest::Guest;
 use crate::manifests::Manifests;
 use crate::response::Verdict;
 use crate::session::Exchange;
@@ -68,19 +68,18 @@ impl Example {
     }
 
     /// Each generated file, with its content or `None` if it should not exist.
-    pub fn generated(&self, policy: &Entry) -> Result<[(PathBuf, Option<String>); 2]> {
+    pub fn generated(&self, guest: &dyn Guest) -> Result<[(PathBuf, Option<String>); 2]> {
         let review = serde_json::to_string_pretty(&admission::review(&self.request))? + "\n";
         Ok([
             (self.folder.join("request.json"), Some(review)),
-            (self.folder.join("replay.yml"), self.replay(policy)?),
+            (self.folder.join("replay.yml"), self.replay(guest)?),
         ])
     }
 
     /// The file from which kwctl answers the policy's lookups, or `None` if it makes none.
-    pub fn replay(&self, policy: &Entry) -> Result<Option<String>> {
-        let native = Native(policy.clone());
-        let session = native.session(self.cluster.clone());
-        native.validate(&self.request, &self.settings, &session)?;
+    pub fn replay(&self, guest: &dyn Guest) -> Result<Option<String>> {
+        let session = guest.session(self.cluster.clone());
+        guest.validate(&self.request, &self.settings, &session)?;
         let exchanges: Vec<_> = session.exchanges().into_iter().map(replay_entry).collect();
         let replay = format!("{GENERATED_HEADER}{}", tidegate_yaml::to_string(&exchanges)?);
         Ok((!exchanges.is_empty()).then_some(replay))

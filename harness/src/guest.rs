@@ -1,11 +1,10 @@
-//! The calls that Kubewarden makes to a policy, and a policy's native build.
+//! The calls that Kubewarden makes to a policy.
 
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
-use tidegate_rules::Finding;
 
 use crate::manifests::Manifests;
 use crate::response::Verdict;
@@ -50,39 +49,4 @@ pub fn payload(request: &Value, settings: &Value) -> Result<Vec<u8>> {
     let mut payload = json!({"request": request, "settings": settings});
     payload.sort_all_objects();
     Ok(serde_json::to_vec(&payload)?)
-}
-
-/// A policy's native build.
-pub struct Native(pub Entry);
-
-impl Native {
-    /// The policy of this name.
-    pub fn named(name: &str) -> Result<Self> {
-        Ok(Self(Entry::named(name)?))
-    }
-
-    /// The findings behind the verdict on an AdmissionRequest.
-    pub fn findings(&self, request: &Value, settings: &Value, session: &Session) -> Result<Vec<Finding>> {
-        let host = |operation: &str, query: &[u8]| session.answer(operation, query);
-        let findings =
-            tidegate_guest::findings(self.0.definition.configure, &payload(request, settings)?, &host)?;
-        Ok(findings.kept().to_vec())
-    }
-}
-
-impl Guest for Native {
-    fn policy(&self) -> &Entry {
-        &self.0
-    }
-
-    fn call(&self, function: &str, payload: &[u8], session: &Arc<Session>) -> Result<Vec<u8>> {
-        let configure = self.0.definition.configure;
-        Ok(match function {
-            "validate_settings" => tidegate_guest::validate_settings(configure, payload)?,
-            "validate" => tidegate_guest::validate(configure, payload, &|operation, query| {
-                session.answer(operation, query)
-            })?,
-            other => bail!("a native policy has no function {other}"),
-        })
-    }
 }

@@ -7,6 +7,8 @@ pub mod example;
 pub mod files;
 pub mod guest;
 pub mod manifests;
+#[cfg(feature = "native")]
+pub mod native;
 pub mod programs;
 pub mod response;
 pub mod session;

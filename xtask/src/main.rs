@@ -1,21 +1,14 @@
 //! Builds and runs the modules, and generates the files derived from each policy.
 
-mod artifacthub;
-mod chart;
 mod dist;
-mod front_page;
+#[cfg(feature = "generate")]
 mod generate;
-mod manifest;
-mod markdown;
 mod metadata;
+#[cfg(feature = "generate")]
 mod new_policy;
 mod push;
-mod questions;
-mod readme;
-mod rules_page;
 #[cfg(feature = "run")]
 mod run;
-mod yaml;
 
 use std::process::ExitCode;
 
@@ -36,8 +29,10 @@ enum Task {
     /// Build the module that does nothing, for the benchmarks
     Baseline,
     /// Rewrite the files that are derived from each policy
+    #[cfg(feature = "generate")]
     Generate,
     /// Start a policy, and add it to the catalog
+    #[cfg(feature = "generate")]
     NewPolicy(new_policy::NewPolicy),
     /// Push the modules in dist/ to a registry
     Push(push::Push),
@@ -53,7 +48,9 @@ fn perform(task: Task) -> Result<()> {
         #[cfg(feature = "run")]
         Task::Run(run) => run.run(),
         Task::Baseline => dist::build_baseline(),
+        #[cfg(feature = "generate")]
         Task::Generate => generate::write(),
+        #[cfg(feature = "generate")]
         Task::NewPolicy(policy) => policy.create(),
         Task::Push(push) => push.run(&Entry::all()?),
     }

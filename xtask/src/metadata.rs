@@ -14,6 +14,7 @@ pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// `release.yml`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[cfg_attr(not(feature = "generate"), expect(dead_code, reason = "only generated files name every field"))]
 pub(crate) struct Release {
     pub(crate) registry: String,
     pub(crate) source: Option<String>,

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use tidegate_catalog::Entry;
 
-use crate::chart::latest_edition;
+use crate::generate::latest_edition;
 
 /// The add-on of a policy whose name suggests none.
 const DEFAULT_ADD_ON: &str = "custom";

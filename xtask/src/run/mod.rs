@@ -80,13 +80,11 @@ impl Runtime {
     }
 
     fn verdicts(&self, policy: &Entry, examples: &[Example]) -> Result<Vec<Verdict>> {
-        if let Self::Kwctl(kwctl) = self {
-            return examples.iter().map(|example| kwctl.verdict(policy, example)).collect();
-        }
         let module = Interpreted::built(policy)?;
-        let verdict = |example: &Example| match module.settings_fault(&example.settings)? {
-            Some(fault) => bail!("the settings are not valid: {fault}"),
-            None => example.verdict(&module),
+        let verdict = |example: &Example| match (module.settings_fault(&example.settings)?, self) {
+            (Some(fault), _) => bail!("the settings are not valid: {fault}"),
+            (None, Self::Kwctl(kwctl)) => kwctl.verdict(&module, example),
+            (None, Self::Interpreter) => example.verdict(&module),
         };
         examples.iter().map(verdict).collect()
     }

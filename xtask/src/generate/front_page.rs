@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use tidegate_catalog::Entry;
 use tidegate_harness::files::in_repository;
 
-use crate::markdown::{table, with_section};
+use super::markdown::{table, with_section};
 
 pub(crate) fn filled(policies: &[Entry]) -> Result<String> {
     let page = fs::read_to_string(in_repository("README.md")).context("cannot read README.md")?;

@@ -5,8 +5,8 @@ use serde_json::json;
 use tidegate_catalog::{Entry, Grant};
 use tidegate_rules::settings::Form;
 
-use crate::manifest::audit_grants;
-use crate::markdown::{table, with_section};
+use super::manifest::audit_grants;
+use super::markdown::{table, with_section};
 
 pub(crate) fn filled(policy: &Entry) -> Result<String> {
     let sections = [("rules", rules(policy)), ("settings", settings(policy)), ("grants", grants(policy))];

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 use tidegate_catalog::Entry;
 use tidegate_rules::settings::{Declaration, Form};
 
-use crate::yaml::yaml;
+use super::yaml::yaml;
 
 pub(crate) fn form(policy: &Entry) -> Result<String> {
     let questions: Vec<_> = policy.settings.iter().filter_map(question).collect();

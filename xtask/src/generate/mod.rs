@@ -1,5 +1,15 @@
 //! The list of generated files, and the test that they are up to date.
 
+mod artifacthub;
+mod chart;
+mod front_page;
+mod manifest;
+mod markdown;
+mod questions;
+mod readme;
+mod rules_page;
+mod yaml;
+
 use std::fs;
 use std::path::PathBuf;
 
@@ -7,9 +17,10 @@ use anyhow::{Context, Result};
 use tidegate_catalog::Entry;
 use tidegate_harness::example::Example;
 use tidegate_harness::files::in_repository;
+use tidegate_harness::native::Native;
 
 use crate::metadata::Release;
-use crate::{artifacthub, chart, front_page, manifest, questions, readme, rules_page};
+pub(crate) use chart::latest_edition;
 
 /// A generated file's path, with its content or `None` if it should not exist.
 type File = (PathBuf, Option<String>);
@@ -34,7 +45,7 @@ fn files() -> Result<Vec<File>> {
             (format!("{entry}/artifacthub-pkg.yml"), artifacthub::package(policy, &release)?),
         ]);
         for example in Example::all_of(policy)? {
-            files.extend(example.generated(policy)?);
+            files.extend(example.generated(&Native(policy.clone()))?);
         }
     }
     files.extend(texts.into_iter().map(|(path, text)| (in_repository(path), Some(text))));

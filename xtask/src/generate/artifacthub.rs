@@ -4,9 +4,9 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
 
+use super::questions;
+use super::yaml::yaml;
 use crate::metadata::{Release, VERSION};
-use crate::questions;
-use crate::yaml::yaml;
 
 pub(crate) fn repository(release: &Release) -> Result<String> {
     yaml(&without_nulls([("repositoryID", json!(release.artifact_hub_id)), ("ignore", json!([]))]))

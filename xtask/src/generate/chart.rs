@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use tidegate_catalog::Entry;
 use tidegate_rules::settings::{Declaration, Form};
 
-use crate::manifest::{audit_grants, is_audited, only_namespace, report_annotations};
+use super::manifest::{audit_grants, is_audited, only_namespace, report_annotations};
+use super::yaml::yaml;
 use crate::metadata::{Release, VERSION};
-use crate::yaml::yaml;
 
 pub(crate) fn files(policies: &[Entry], release: &Release) -> Result<[(String, String); 3]> {
     let chart = json!({
