@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tidegate_catalog::{Entry, admission};
-use tidegate_harness::guest::{Guest, Native};
+use tidegate_harness::guest::Guest;
+use tidegate_harness::native::Native;
 use tidegate_rules::Finding;
 
 pub use crate::example::USER;
@@ -49,7 +50,8 @@ pub struct Expect {
     pub(crate) mentions: Vec<Value>,
     #[serde(default)]
     pub(crate) omits: Vec<Value>,
-    pub(crate) code: Option<u16>,
+    /// The status code of a rejection.
+    pub code: Option<u16>,
     pub(crate) warns: Option<bool>,
     /// The merge patch from the object to the mutated one.
     pub patch: Option<Value>,

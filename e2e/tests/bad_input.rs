@@ -79,12 +79,17 @@ fn incomplete_request(#[case] patch: Value, #[case] expected: &str) {
 
 #[test]
 fn a_spec_of_the_wrong_type_is_not_repeated() {
+    let mut silent = Vec::new();
     for module in &*MODULES {
         let verdict = verdict_with(module, &json!({"object": {"spec": SECRET, "webhooks": SECRET}}));
         let (policy, said) = (module.policy(), verdict.said());
         assert!(!said.contains(SECRET), "{}: {said}", policy.name);
-        assert!(policy.metadata.mutating || said.contains("found a string"), "{}: {said}", policy.name);
+        if !policy.metadata.mutating && !said.contains("found a string") {
+            silent.push(policy.name);
+        }
     }
+    // A fault is reported once, and `rollout-spec` reports this one.
+    assert_eq!(silent, ["rollout-mesh"]);
 }
 
 #[test]

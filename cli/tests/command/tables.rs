@@ -20,6 +20,8 @@ fn files_can_express(case: &Case) -> bool {
     };
     case.expect.allowed.is_some()
         && case.cluster.error.is_none()
+        // Running out of lookups fails them too, and the command has no such limit.
+        && case.expect.code != Some(500)
         && case.settings.get("requireAuthorPermission").is_none()
         && object.is_some()
         && case.request == admission::request(object, old, USER)
