@@ -10,6 +10,7 @@ mod examples;
 mod kubewarden;
 mod kwctl;
 mod lookups;
+mod metrics;
 mod registry;
 mod resources;
 mod webhooks;
@@ -70,11 +71,13 @@ fn main() -> Result<ExitCode> {
     before_webhooks.extend(
         trials("kwctl", kwctl::CHECKS, &stage).into_iter().map(|trial| trial.with_ignored_flag(!has_kwctl)),
     );
-    before_webhooks.extend(if is_installed("policy-server") {
-        trials("lookups", lookups::CHECKS, &stage)
-    } else {
-        not_run("lookups", lookups::CHECKS)
-    });
+    for (suite, checks) in [("lookups", lookups::CHECKS), ("metrics", metrics::CHECKS)] {
+        before_webhooks.extend(if is_installed("policy-server") {
+            trials(suite, checks, &stage)
+        } else {
+            not_run(suite, checks)
+        });
+    }
     let first = libtest_mimic::run(&arguments, before_webhooks);
 
     let server = webhooks::enforce(&stage)?;
