@@ -1,6 +1,7 @@
 //! Searches for the slowest 2 MiB request to each module, which runs with at most 64 MiB of memory.
 //!
 //! Each distinct field of a policy's table cases is blown up in turn, in every way that its type allows.
+//! The times are CPU time, so that other work on the machine cannot fail a module. That needs Linux.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,7 +13,6 @@ use tidegate_catalog::Entry;
 use tidegate_e2e::case::{Case, cases_of};
 use tidegate_e2e::host::{Guest, Module, payload};
 use tidegate_e2e::response::Verdict;
-use tidegate_e2e::timing::median;
 use tidegate_e2e::{in_repository, pointers};
 use wasmtime_provider::wasmtime::{Config, PoolingAllocationConfig};
 
@@ -110,6 +110,17 @@ fn payloads(case: &Case, field: &str) -> Result<Vec<(String, Vec<u8>)>> {
     Ok(payloads)
 }
 
+/// The CPU time that this thread spends on a call, to within a tick of the scheduler, and its result.
+fn timed<T>(call: impl Fn() -> Result<T>) -> Result<(Duration, T)> {
+    let spent = || -> Result<Duration> {
+        let statistics = std::fs::read_to_string("/proc/thread-self/schedstat")?;
+        Ok(Duration::from_nanos(statistics.split(' ').next().unwrap_or_default().parse()?))
+    };
+    let before = spent()?;
+    let result = call()?;
+    Ok((spent()?.saturating_sub(before), result))
+}
+
 fn search(policy: &Entry) -> Result<bool> {
     let (mut config, mut pool) = (Config::new(), PoolingAllocationConfig::new());
     pool.max_memory_size(MAX_MEMORY).total_memories(4).total_tables(4).total_core_instances(4);
@@ -130,11 +141,11 @@ fn search(policy: &Entry) -> Result<bool> {
             }
             for (what, payload) in payloads(case, &field)? {
                 let call = || module.call("validate", &payload, &module.session(cluster.clone()));
-                let start = std::time::Instant::now();
-                let answer =
-                    call().with_context(|| format!("{}: a trap or over 64 MiB, with {what}", policy.name))?;
-                if start.elapsed() > worst.0 {
-                    worst = worst.max((median(3, call)?, what));
+                let (time, answer) = timed(call)
+                    .with_context(|| format!("{}: a trap or over 64 MiB, with {what}", policy.name))?;
+                if time > worst.0 {
+                    let mut times = [time, timed(call)?.0, timed(call)?.0];
+                    worst = worst.max((*times.select_nth_unstable(1).1, what));
                 }
                 // A mutated object is as large as the request, and is not worth parsing here.
                 if !answer.ends_with(b"}}") {

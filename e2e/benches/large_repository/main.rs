@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 use tidegate_e2e::in_repository;
 
@@ -29,22 +29,45 @@ fn repository(objects: usize) -> Result<TempDir> {
     Ok(folder)
 }
 
-/// The best time of three runs, the peak memory in MiB, and the last line of output.
-fn measure(command: &[&str], folder: &Path) -> Result<(Duration, u64, String)> {
+/// What one run took.
+struct Cost {
+    time: Duration,
+    /// User and system time, which other work on the machine disturbs less.
+    cpu_seconds: f64,
+    mebibytes: f64,
+    summary: String,
+}
+
+impl Cost {
+    fn print(&self, program: &str, objects: usize) {
+        let Self { time, cpu_seconds, mebibytes, summary } = self;
+        println!(
+            "{program:12} {objects:6} objects {time:8.2?} {cpu_seconds:5.2} CPU s {mebibytes:4.0} MiB  {summary}"
+        );
+    }
+}
+
+/// The quickest of three runs.
+fn measure(command: &[&str], folder: &Path) -> Result<Cost> {
     let run = |_| {
         let start = Instant::now();
         let output = Command::new("time")
-            .args(["--format", "%M"])
+            .args(["--format", "%U %S %M"])
             .args(command)
             .arg(folder)
             .env("RAYON_NUM_THREADS", "2")
             .output();
         let (time, output) = (start.elapsed(), output.context("cannot run GNU time")?);
         let last_line = |bytes| String::from_utf8_lossy(bytes).lines().last().unwrap_or_default().to_owned();
-        ensure!(output.status.success(), "{command:?}: {}", last_line(&output.stdout));
-        Ok((time, last_line(&output.stderr).parse::<u64>()? / 1024, last_line(&output.stdout)))
+        let summary = last_line(&output.stdout);
+        ensure!(output.status.success(), "{command:?}: {summary}");
+        let figures =
+            last_line(&output.stderr).split(' ').map(str::parse).collect::<Result<Vec<f64>, _>>()?;
+        let [user, system, kibibytes] = figures[..] else { bail!("GNU time printed {figures:?}") };
+        Ok(Cost { time, cpu_seconds: user + system, mebibytes: kibibytes / 1024.0, summary })
     };
-    (0..3).map(run).collect::<Result<Vec<_>>>()?.into_iter().min().context("nothing was run")
+    let costs = (0..3).map(run).collect::<Result<Vec<_>>>()?;
+    costs.into_iter().min_by_key(|cost| cost.time).context("nothing was run")
 }
 
 fn main() -> Result<()> {
@@ -52,10 +75,13 @@ fn main() -> Result<()> {
     let mut times = Vec::new();
     for objects in [5_000, 50_000] {
         let folder = repository(objects)?;
-        let (time, memory, summary) = measure(&[&tidegate, "check"], folder.path())?;
-        println!("tidegate     {objects:6} objects {time:8.2?} {memory:4} MiB  {summary}");
-        ensure!(time < Duration::from_secs(5) && memory < 500, "over the budget of 5 s and 500 MiB");
-        times.push(time);
+        let cost = measure(&[&tidegate, "check"], folder.path())?;
+        cost.print("tidegate", objects);
+        ensure!(
+            cost.time < Duration::from_secs(5) && cost.mebibytes < 500.0,
+            "over the budget of 5 s and 500 MiB"
+        );
+        times.push(cost.time);
         if Command::new("kubeconform").arg("-v").output().is_ok() {
             // With no schemas at hand it only parses, which is the least that it can cost.
             let offline = [
@@ -67,8 +93,7 @@ fn main() -> Result<()> {
                 "-schema-location",
                 "none/{{.ResourceKind}}.json",
             ];
-            let (time, memory, summary) = measure(&offline, folder.path())?;
-            println!("kubeconform  {objects:6} objects {time:8.2?} {memory:4} MiB  {summary}");
+            measure(&offline, folder.path())?.print("kubeconform", objects);
         }
     }
     if let [small, large] = times[..] {

@@ -7,10 +7,12 @@ use tidegate_catalog::Entry;
 use tidegate_e2e::in_repository;
 
 const LEFT: f64 = 230.0;
-const PIXELS_PER_UNIT: f64 = 200.0;
+const LONGEST_BAR: f64 = 560.0;
 const ROW: usize = 32;
 
 pub(crate) fn write(policies: &[Entry], in_process: &[Option<f64>], over_http: &[Option<f64>]) -> Result<()> {
+    let pixels_per_unit =
+        LONGEST_BAR / in_process.iter().chain(over_http).flatten().copied().fold(1.0, f64::max);
     let bottom = 60 + ROW * policies.len();
     let mut svg = format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="840" height="{}" font-family="sans-serif" font-size="12">"#,
@@ -30,15 +32,12 @@ pub(crate) fn write(policies: &[Entry], in_process: &[Option<f64>], over_http: &
             policy.name
         )?;
     }
-    for (ratio, label) in [(1.0, "1"), (1.2, "1.2, the target")] {
-        let x = LEFT + ratio * PIXELS_PER_UNIT;
-        writeln!(
-            svg,
-            r##"<path d="M{x} 54V{bottom}" stroke="#bbb"/><text x="{}" y="{}">{label}</text>"##,
-            x - 4.0,
-            bottom + 14
-        )?;
-    }
+    writeln!(
+        svg,
+        r##"<path d="M{0:.0} 54V{bottom}" stroke="#bbb"/><text x="{0:.0}" y="{1}" text-anchor="middle">1</text>"##,
+        LEFT + pixels_per_unit,
+        bottom + 14
+    )?;
     for (series, (label, colour, ratios)) in [
         ("on policy-server, without lookups", "#1f6feb", over_http),
         ("in the test host, with lookups", "#adb5bd", in_process),
@@ -52,7 +51,7 @@ pub(crate) fn write(policies: &[Entry], in_process: &[Option<f64>], over_http: &
             230 + 240 * series
         )?;
         for (row, ratio) in ratios.iter().enumerate().filter_map(|(row, ratio)| Some((row, (*ratio)?))) {
-            let (y, width) = (60 + ROW * row + 13 * series, ratio * PIXELS_PER_UNIT);
+            let (y, width) = (60 + ROW * row + 13 * series, ratio * pixels_per_unit);
             writeln!(svg, r#"<rect x="{LEFT}" y="{y}" width="{width:.0}" height="12" fill="{colour}"/>"#)?;
             writeln!(
                 svg,
