@@ -123,8 +123,7 @@ fn values_that_were_encrypted_anew_may_be_the_same() {
     };
     let repo = Repo::with(&[("old/a.yaml", &service("1")), ("new/a.yaml", &service("2"))]);
     repo.check("new --base old").assert(0, &[]);
-    repo.write("new/a.yaml", service("2").replace("web:1", "web:2"));
-    assert_eq!(repo.check("new --base old").code, 1);
+    repo.check("new --base old").assert_one("notChecked", "SOPS ciphertext");
 }
 
 #[rstest]

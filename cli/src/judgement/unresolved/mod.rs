@@ -13,7 +13,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::Result;
 use tidegate_rules::cluster::Resource;
 use tidegate_rules::finding::Problem;
-use tidegate_rules::rule::NOT_CHECKED;
+use tidegate_rules::rule::{NOT_CHECKED, WRONG_TYPE};
 use tidegate_rules::{Document, Finding, Policy, Severity};
 
 use super::cluster::{OfflineCluster, Viewpoint};
@@ -69,7 +69,9 @@ fn judge_with_stand_ins(
     let asker = cluster.viewpoint.asker;
     let filled = request.filled.as_ref().map_or(&request.written, |filled| &filled.document);
     let (trials, mut verdict) = Trials::start(policy, filled, cluster)?;
-    let doubted = find_dependent(&verdict.findings, &trials)?;
+    let mut doubted = find_dependent(&verdict.findings, &trials)?;
+    doubted.extend((verdict.findings.len()..).take(trials.complaints.len()));
+    verdict.findings.extend_from_slice(&trials.complaints);
 
     let object = request.written.root().get("object");
     let is_on_placeholder = |finding: &Finding| {
@@ -119,13 +121,29 @@ fn find_dependent(findings: &[Finding], trials: &Trials) -> Result<BTreeSet<usiz
         if open.is_empty() {
             break;
         }
-        let found: BTreeSet<_> = trials.run(&trial)?.findings.iter().map(wording).collect();
+        let found = trials.run(&trial)?.findings;
+        let renames = trials.renames_an_answer(&trial);
+        if obstacles_among(&found, renames) > obstacles_among(findings, renames) {
+            continue;
+        }
+        let found: BTreeSet<_> = found.iter().map(wording).collect();
         open.retain(|(_, finding)| found.contains(&wording_in(&trial, finding)));
     }
     if candidates.next().is_none() {
         open.iter().for_each(|(index, _)| _ = dependent.remove(index));
     }
     Ok(dependent)
+}
+
+/// How often the policy could not read something. A value that keeps a rule from running shows nothing.
+/// An object that was found and then renamed goes missing only if the name is one that nothing can have.
+fn obstacles_among(findings: &[Finding], counts_absences: bool) -> usize {
+    let is_obstacle = |finding: &&Finding| {
+        *finding.rule == WRONG_TYPE
+            || finding.problem == Problem::NotChecked
+            || (counts_absences && finding.problem == Problem::NotFound)
+    };
+    findings.iter().filter(is_obstacle).count()
 }
 
 type Wording = (&'static str, String, String);

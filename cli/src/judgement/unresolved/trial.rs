@@ -65,6 +65,8 @@ pub(super) struct Trials<'a> {
     wanted: BTreeMap<(&'a str, &'a str), Wanted>,
     /// The values that hold wherever a trial gives none.
     settled: Trial,
+    /// What the policy said of the stand-ins that those replace.
+    pub(super) complaints: Vec<Finding>,
 }
 
 impl<'a> Trials<'a> {
@@ -89,6 +91,7 @@ impl<'a> Trials<'a> {
             answers: Vec::new(),
             wanted,
             settled: Trial::default(),
+            complaints: Vec::new(),
         };
         loop {
             let verdict = trials.run(&Trial::default())?;
@@ -115,7 +118,7 @@ impl<'a> Trials<'a> {
 
     fn learn_from<'c: 'a>(&mut self, cluster: &OfflineCluster<'c>) {
         self.glossary = cluster.glossary.borrow().clone();
-        self.answers = cluster.answers.borrow().clone();
+        self.answers.clone_from(&cluster.answers.borrow());
         self.answers.sort_by_key(|(resource, answer)| (resource.kind, &answer.object.id));
         self.answers.dedup_by_key(|(resource, answer)| (*resource, &answer.object.id));
     }
@@ -123,7 +126,6 @@ impl<'a> Trials<'a> {
     /// A policy gives up on a whole ConfigMap over one value that it cannot read. Go reads `1` as a number
     /// and as a boolean, so that lets it reach the other values.
     fn get_past_unreadable_values(&mut self, mut verdict: Verdict) -> Result<Verdict> {
-        let mut complaints = Vec::new();
         loop {
             let is_complaint =
                 |found: &&Finding| found.problem == Problem::NotChecked && found.severity != Severity::Note;
@@ -132,11 +134,10 @@ impl<'a> Trials<'a> {
                 Some((found, self.glossary.found_in(&found.message).map(|(word, _)| word).find(is_open)?))
             });
             let Some((complaint, stand_in)) = complaint else { break };
-            complaints.push(complaint.clone());
+            self.complaints.push(complaint.clone());
             self.settled.values.push((stand_in.to_owned(), "1".to_owned()));
             verdict = self.run(&Trial::default())?;
         }
-        verdict.findings.append(&mut complaints);
         Ok(verdict)
     }
 
@@ -144,6 +145,12 @@ impl<'a> Trials<'a> {
         // The annotation shortens the keys' lifetime to that of the arguments.
         let wanted: &BTreeMap<(&str, &str), Wanted> = &self.wanted;
         wanted.get(&(key, text)).copied()
+    }
+
+    pub(super) fn renames_an_answer(&self, trial: &Trial) -> bool {
+        let ids = self.answers.iter().map(|(_, answer)| &answer.object.id);
+        let mut names = ids.flat_map(|id| [&id.namespace, &id.name]).map(|name| with_stand_ins(name));
+        names.any(|name| trial.apply(&name) != name)
     }
 
     pub(super) fn run(&self, trial: &Trial) -> Result<Verdict> {

@@ -15,7 +15,7 @@ pub enum Replacement {
     Bool(bool),
 }
 
-impl<'t> Document<'t> {
+impl Document<'_> {
     /// A copy in which `replace` has had its say on each string. It gets the nearest key above the string,
     /// and the string. For a key it gets no key above, and only text can take its place.
     pub fn replacing(&self, replace: impl Fn(Option<&str>, &str) -> Option<Replacement>) -> Self {

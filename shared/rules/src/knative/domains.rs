@@ -13,11 +13,12 @@ use crate::go::yaml_scalar_as_text;
 
 /// The labels that a route must have.
 type Selector = BTreeMap<String, String>;
+type Domain = (String, Selector);
 
 /// Each domain with its selector, by the first label of that, or by `None` if it is empty. A route then
 /// meets only the domains that could be its own. A copy shares them.
 #[derive(Clone, Debug)]
-pub(super) struct Domains(Arc<BTreeMap<Option<String>, Vec<(String, Selector)>>>);
+pub(super) struct Domains(Arc<BTreeMap<Option<String>, Vec<Domain>>>);
 
 fn label(key: &str, value: &str) -> String {
     [key, value].join("=")
