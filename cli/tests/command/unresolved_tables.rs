@@ -16,6 +16,12 @@ use crate::tables::files_can_express;
 const SEED: u64 = 1;
 const FIELDS_PER_CASE: usize = 6;
 
+fn lot_of(thing: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (SEED, thing).hash(&mut hasher);
+    hasher.finish()
+}
+
 /// The objects of a case: `new` has the one under review and then the cluster's, and `old` the stored one.
 fn scene_of(case: &Case) -> Value {
     let new: Vec<_> = std::iter::once(&case.request["object"]).chain(&case.cluster.objects).collect();
@@ -31,11 +37,7 @@ fn fields_of(scene: &Value, case: &Case) -> Vec<String> {
     let is_scalar = |value: &Value| value.is_string() || value.is_number() || value.is_boolean();
     let mut fields = pointers(scene);
     fields.retain(|pointer| is_scalar(scene.pointer(pointer).unwrap()) && !is_identity(pointer));
-    fields.sort_by_cached_key(|pointer| {
-        let mut hasher = DefaultHasher::new();
-        (SEED, &case.name, pointer).hash(&mut hasher);
-        hasher.finish()
-    });
+    fields.sort_by_cached_key(|pointer| lot_of((&case.name, pointer)));
     fields.truncate(std::env::var("FIELDS").map_or(FIELDS_PER_CASE, |it| it.parse().unwrap()));
     fields
 }
@@ -138,19 +140,31 @@ fn tally(policy: &Entry, case: &Case) -> Tally {
 #[test]
 fn a_variable_silences_only_the_rules_that_need_it() {
     let policies = Entry::all().unwrap();
-    let cases = policies
-        .iter()
-        .flat_map(|policy| cases_of(policy).unwrap().into_iter().map(move |case| (policy, case)));
-    let cases: Vec<_> = cases.filter(|(_, case)| files_can_express(case) && !case.is_recorded()).collect();
-    let tallies: Vec<_> = cases.par_iter().map(|(policy, case)| tally(policy, case)).collect();
-    for t in &tallies {
-        for c in &t.caused {
-            println!("CAUSED {c}");
-        }
-        for c in &t.hidden {
-            println!("HIDDEN {c}");
-        }
-    }
+    let sample = |policy| {
+        let mut cases = cases_of(policy).unwrap();
+        cases.retain(|case| files_can_express(case) && !case.is_recorded());
+        cases.sort_by_cached_key(|case| lot_of(&case.name));
+        cases
+            .into_iter()
+            .take(std::env::var("CASES").unwrap().parse().unwrap())
+            .map(move |case| (policy, case))
+    };
+    let cases: Vec<_> = policies.iter().flat_map(sample).collect();
+    let tallies: Vec<_> = cases
+        .par_iter()
+        .map(|(policy, case)| {
+            let s = std::time::Instant::now();
+            let t = tally(policy, case);
+            for c in &t.caused {
+                println!("CAUSED {c}");
+            }
+            for c in &t.hidden {
+                println!("HIDDEN {c}");
+            }
+            println!("TIME {} {} {}", s.elapsed().as_millis(), policy.name, case.name);
+            t
+        })
+        .collect();
     println!(
         "TOTAL {} cases {} variants {} kept",
         cases.len(),

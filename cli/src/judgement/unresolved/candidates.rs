@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use tidegate_rules::json::Replacement;
 use tidegate_rules::{Finding, Json};
 
-use super::sites::{Key, Sites, is_name};
+use super::keys::{Key, is_name};
+use super::sites::Sites;
 use super::trial::{Trial, unquoted};
 use crate::objects::placeholder::could_become;
 

@@ -5,6 +5,7 @@
 //! So no rule has to declare which fields it needs.
 
 mod candidates;
+mod keys;
 mod sites;
 mod trial;
 

@@ -11,6 +11,7 @@ use tidegate_rules::path::Step;
 use tidegate_rules::rule::WRONG_TYPE;
 use tidegate_rules::{Cluster, Document, Finding, Json, Memo, Policy, Severity};
 
+use super::keys::is_name;
 use crate::judgement::answer::Answer;
 use crate::judgement::cluster::OfflineCluster;
 use crate::judgement::stand_ins::{Filled, Glossary, with_stand_ins};
@@ -185,7 +186,9 @@ impl<'a> Trials<'a> {
                 (Some(Wanted::Number), value) => Some(Replacement::Number(value.parse().unwrap_or(1))),
                 (Some(Wanted::Bool), value) => Some(Replacement::Bool(value == "true")),
                 (_, Cow::Borrowed(_)) => None,
-                (None, Cow::Owned(value)) if trial.is_unquoted && key.is_some() => Some(unquoted(value)),
+                (None, Cow::Owned(value)) if trial.is_unquoted && key.is_some() && !is_name(key) => {
+                    Some(unquoted(value))
+                }
                 (_, Cow::Owned(value)) => Some(Replacement::Text(value)),
             }
         })
