@@ -28,7 +28,6 @@ use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
-use tidegate_rules::finding::Printable;
 
 use args::Command;
 use report::Exit;
@@ -55,7 +54,7 @@ fn main() -> ExitCode {
     let done = commands::run(Command::parse(), &mut out).and_then(|exit| Ok(out.flush().map(|()| exit)?));
     let exit = done.unwrap_or_else(|error| {
         // With standard error closed too, the exit code is all that is left.
-        _ = writeln!(io::stderr(), "error: {}", Printable(&format!("{error:#}")));
+        _ = writeln!(io::stderr(), "error: {}", report::escape::line(&format!("{error:#}")));
         Exit::Failed
     });
     ExitCode::from(exit as u8)

@@ -337,7 +337,9 @@ impl<'a: 'r, 'r> MapAccess<'a> for Members<'a, 'r> {
     type Error = Unreadable;
 
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Decoded<Option<S::Value>> {
-        self.take_key(size_of::<S::Value>()).map(|key| seed.deserialize(BorrowedStrDeserializer::new(key))).transpose()
+        self.take_key(size_of::<S::Value>())
+            .map(|key| seed.deserialize(BorrowedStrDeserializer::new(key)))
+            .transpose()
     }
 
     #[inline(never)]

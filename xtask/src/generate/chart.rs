@@ -6,10 +6,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use tidegate_catalog::Entry;
 
-use crate::json_schema::{closed, of_type, settings_of};
-use crate::manifest::{audit_grants, is_audited, only_namespace, report_annotations};
+use super::json_schema::{closed, of_type, settings_of};
+use super::manifest::{audit_grants, is_audited, only_namespace, report_annotations};
+use super::yaml::yaml;
 use crate::metadata::{Release, VERSION};
-use crate::yaml::yaml;
 
 pub(crate) fn files(policies: &[Entry], release: &Release) -> Result<[(String, String); 3]> {
     let chart = json!({

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tidegate_catalog::{Entry, rule_docs};
 
-use crate::json_schema::{closed, of_type, settings_of};
+use super::json_schema::{closed, of_type, settings_of};
 
 pub(crate) fn schema(policies: &[Entry]) -> Value {
     let rules = rule_docs();
