@@ -44,6 +44,7 @@ pub(crate) fn write(policies: &[Entry], in_process: &[Option<f64>], over_http: &
     ]
     .into_iter()
     .enumerate()
+    .filter(|(_, (.., ratios))| !ratios.is_empty())
     {
         writeln!(
             svg,
