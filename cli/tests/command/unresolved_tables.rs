@@ -1,4 +1,4 @@
-//! A variable in any field of any table case causes no finding, and hides none that does not need it.
+//! A variable in any field of any table case causes no finding, and seldom hides one about another field.
 
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -15,6 +15,8 @@ use crate::tables::files_can_express;
 /// Another seed picks other fields.
 const SEED: u64 = 1;
 const FIELDS_PER_CASE: usize = 6;
+/// Larger cases are about limits of size, and are slow.
+const MAX_CASE_BYTES: usize = 20_000;
 
 fn lot_of(thing: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
@@ -28,17 +30,19 @@ fn scene_of(case: &Case) -> Value {
     json!({"new": new, "old": case.request.get("oldObject").into_iter().collect::<Vec<_>>()})
 }
 
-/// Some scalars, but none that says which object it is in: the variants share one run.
+/// Some scalars, but no empty string and none that says which object it is in: the variants share one run.
 fn fields_of(scene: &Value, case: &Case) -> Vec<String> {
     let is_identity = |pointer: &str| {
         let within = pointer.splitn(4, '/').nth(3).unwrap_or_default();
         ["apiVersion", "kind", "metadata/name", "metadata/namespace"].contains(&within)
     };
-    let is_scalar = |value: &Value| value.is_string() || value.is_number() || value.is_boolean();
+    let is_scalar = |value: &Value| {
+        value.as_str().is_some_and(|text| !text.is_empty()) || value.is_number() || value.is_boolean()
+    };
     let mut fields = pointers(scene);
     fields.retain(|pointer| is_scalar(scene.pointer(pointer).unwrap()) && !is_identity(pointer));
     fields.sort_by_cached_key(|pointer| lot_of((&case.name, pointer)));
-    fields.truncate(std::env::var("FIELDS").map_or(FIELDS_PER_CASE, |it| it.parse().unwrap()));
+    fields.truncate(FIELDS_PER_CASE);
     fields
 }
 
@@ -140,35 +144,20 @@ fn tally(policy: &Entry, case: &Case) -> Tally {
 #[test]
 fn a_variable_silences_only_the_rules_that_need_it() {
     let policies = Entry::all().unwrap();
-    let sample = |policy| {
-        let mut cases = cases_of(policy).unwrap();
-        cases.retain(|case| files_can_express(case) && !case.is_recorded());
-        cases.sort_by_cached_key(|case| lot_of(&case.name));
-        cases
-            .into_iter()
-            .take(std::env::var("CASES").unwrap().parse().unwrap())
-            .map(move |case| (policy, case))
+    let cases = policies
+        .iter()
+        .flat_map(|policy| cases_of(policy).unwrap().into_iter().map(move |case| (policy, case)));
+    let is_fit = |case: &Case| {
+        files_can_express(case) && !case.is_recorded() && scene_of(case).to_string().len() <= MAX_CASE_BYTES
     };
-    let cases: Vec<_> = policies.iter().flat_map(sample).collect();
-    let tallies: Vec<_> = cases
-        .par_iter()
-        .map(|(policy, case)| {
-            let s = std::time::Instant::now();
-            let t = tally(policy, case);
-            for c in &t.caused {
-                println!("CAUSED {c}");
-            }
-            for c in &t.hidden {
-                println!("HIDDEN {c}");
-            }
-            println!("TIME {} {} {}", s.elapsed().as_millis(), policy.name, case.name);
-            t
-        })
-        .collect();
-    println!(
-        "TOTAL {} cases {} variants {} kept",
-        cases.len(),
-        tallies.iter().map(|t| t.variants).sum::<usize>(),
-        tallies.iter().map(|t| t.kept).sum::<usize>()
-    );
+    let cases: Vec<_> = cases.filter(|(_, case)| is_fit(case)).collect();
+    let tallies: Vec<_> = cases.par_iter().map(|(policy, case)| tally(policy, case)).collect();
+    let caused: Vec<_> = tallies.iter().flat_map(|tally| &tally.caused).collect();
+    let hidden: Vec<_> = tallies.iter().flat_map(|tally| &tally.hidden).collect();
+    let variants: usize = tallies.iter().map(|tally| tally.variants).sum();
+    let kept: usize = tallies.iter().map(|tally| tally.kept).sum();
+    println!("{variants} variables caused {} findings, hid {} and left {kept}", caused.len(), hidden.len());
+    assert!(caused.is_empty(), "{caused:#?}");
+    // A finding may outlast one other value and still need the field, as when both are the wrong Service.
+    assert!(kept > 1000 && hidden.len() * 20 < kept, "{kept} were kept, but not {hidden:#?}");
 }

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use tidegate_rules::json::Replacement;
 use tidegate_rules::{Finding, Json};
 
-use super::keys::{Key, is_name};
+use super::keys::{Key, is_name, known_words};
 use super::sites::Sites;
 use super::trial::{Trial, unquoted};
 use crate::objects::placeholder::could_become;
 
-/// Both ends of a range, both answers of a switch, the shortest name, and a name that has a domain.
-const PLAIN_VALUES: [&str; 8] = ["0", "1", "100", "1000000", "true", "false", "a", "example.com"];
+/// Both ends of a range, both answers of a switch, the shortest name, a domain, and a JSON object.
+const PLAIN_VALUES: [&str; 9] = ["0", "1", "100", "1000000", "true", "false", "a", "example.com", "{}"];
 
 /// Each trial that could do away with one of these findings.
 pub(super) fn all<'s>(sites: &'s Sites, findings: &[&'s Finding]) -> impl Iterator<Item = Trial> + use<'s> {
@@ -55,12 +55,22 @@ fn quoted_in(message: &str) -> impl Iterator<Item = &str> {
     quotes.chain(words).chain(numbers).filter(|word| !word.is_empty())
 }
 
-/// The strings under the same key and, for a name, all other names.
+/// The strings under the same key, the words that rules know for it and, for a name, all other names.
 fn comparable<'s>(sites: &'s Sites, key: Key<'s>) -> impl Iterator<Item = &'s str> {
     let wants_names = is_name(key);
     let alike =
         sites.texts.iter().filter(move |(other, _)| **other == key || (wants_names && is_name(**other)));
-    alike.flat_map(|(_, texts)| texts).copied()
+    let known = known_words(key).map(|word| -> &'s str { word });
+    let embedded = sites.texts.values().flatten().filter_map(move |text| embedded_value(text, key?));
+    alike.flat_map(|(_, texts)| texts).copied().chain(known).chain(embedded)
+}
+
+/// The value of a key in YAML that a string holds, as a selector in Knative's `config-domain` has it.
+fn embedded_value<'t>(text: &'t str, key: &str) -> Option<&'t str> {
+    let (before, after) =
+        text.split(key).zip(text.split(key).skip(1)).find(|(_, after)| after.starts_with(": "))?;
+    let mut words = after.split([':', ' ', '\n', ',', '}', '"', '\'']).filter(|word| !word.is_empty());
+    words.next().filter(|_| before.is_empty() || before.ends_with([' ', '{', '\n']))
 }
 
 /// All at once, each unresolved field says what it says in the other version of the object.

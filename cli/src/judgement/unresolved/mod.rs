@@ -136,12 +136,12 @@ fn find_dependent(findings: &[Finding], trials: &Trials) -> Result<BTreeSet<usiz
     Ok(dependent)
 }
 
-/// How often the policy could not read something. A value that keeps a rule from running shows nothing.
+/// How often the policy could not read something or passed over a repeat. A value that keeps a rule from running shows nothing.
 /// An object that was found and then renamed goes missing only if the name is one that nothing can have.
 fn obstacles_among(findings: &[Finding], counts_absences: bool) -> usize {
     let is_obstacle = |finding: &&Finding| {
         *finding.rule == WRONG_TYPE
-            || finding.problem == Problem::NotChecked
+            || matches!(finding.problem, Problem::NotChecked | Problem::Duplicate)
             || (counts_absences && finding.problem == Problem::NotFound)
     };
     findings.iter().filter(is_obstacle).count()

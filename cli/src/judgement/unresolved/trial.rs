@@ -22,7 +22,7 @@ use crate::objects::Object;
 #[derive(Default)]
 pub(super) struct Trial {
     pub(super) values: Vec<(String, String)>,
-    /// Whether a number or a boolean goes without quotes into a field whose type is not known.
+    /// Whether a number or a boolean goes without quotes into a field that no rule has asked one of.
     pub(super) is_unquoted: bool,
 }
 
@@ -186,7 +186,7 @@ impl<'a> Trials<'a> {
                 (Some(Wanted::Number), value) => Some(Replacement::Number(value.parse().unwrap_or(1))),
                 (Some(Wanted::Bool), value) => Some(Replacement::Bool(value == "true")),
                 (_, Cow::Borrowed(_)) => None,
-                (None, Cow::Owned(value)) if trial.is_unquoted && key.is_some() && !is_name(key) => {
+                (_, Cow::Owned(value)) if trial.is_unquoted && key.is_some() && !is_name(key) => {
                     Some(unquoted(value))
                 }
                 (_, Cow::Owned(value)) => Some(Replacement::Text(value)),
