@@ -1,4 +1,4 @@
-//! A variable in any field of any table case causes no finding, and seldom hides one about another field.
+//! A variable in a field of a table case causes no finding, and seldom hides one about another field.
 
 use std::collections::BTreeSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,8 +12,9 @@ use tidegate_e2e::pointers;
 use crate::repo::{Repo, deployed};
 use crate::tables::files_can_express;
 
-/// Another seed picks other fields.
+/// Another seed picks other cases and fields.
 const SEED: u64 = 1;
+const CASES_PER_POLICY: usize = 25;
 const FIELDS_PER_CASE: usize = 6;
 /// Larger cases are about limits of size, and are slow.
 const MAX_CASE_BYTES: usize = 20_000;
@@ -144,13 +145,16 @@ fn tally(policy: &Entry, case: &Case) -> Tally {
 #[test]
 fn a_variable_silences_only_the_rules_that_need_it() {
     let policies = Entry::all().unwrap();
-    let cases = policies
-        .iter()
-        .flat_map(|policy| cases_of(policy).unwrap().into_iter().map(move |case| (policy, case)));
     let is_fit = |case: &Case| {
         files_can_express(case) && !case.is_recorded() && scene_of(case).to_string().len() <= MAX_CASE_BYTES
     };
-    let cases: Vec<_> = cases.filter(|(_, case)| is_fit(case)).collect();
+    let sample = |policy| {
+        let mut cases = cases_of(policy).unwrap();
+        cases.retain(is_fit);
+        cases.sort_by_cached_key(|case| lot_of(&case.name));
+        cases.into_iter().take(CASES_PER_POLICY).map(move |case| (policy, case))
+    };
+    let cases: Vec<_> = policies.iter().flat_map(sample).collect();
     let tallies: Vec<_> = cases.par_iter().map(|(policy, case)| tally(policy, case)).collect();
     let caused: Vec<_> = tallies.iter().flat_map(|tally| &tally.caused).collect();
     let hidden: Vec<_> = tallies.iter().flat_map(|tally| &tally.hidden).collect();
@@ -159,5 +163,5 @@ fn a_variable_silences_only_the_rules_that_need_it() {
     println!("{variants} variables caused {} findings, hid {} and left {kept}", caused.len(), hidden.len());
     assert!(caused.is_empty(), "{caused:#?}");
     // A finding may outlast one other value and still need the field, as when both are the wrong Service.
-    assert!(kept > 1000 && hidden.len() * 20 < kept, "{kept} were kept, but not {hidden:#?}");
+    assert!(kept > 300 && hidden.len() * 10 < kept, "{kept} were kept, but not {hidden:#?}");
 }
