@@ -40,9 +40,9 @@ impl<'b> Partners<'b> {
             }
             for object in &group.manifests.objects {
                 let file = base.tree.to_new(&object.source.path);
-                let moved = moves.get(&file);
-                let candidate = Candidate { file: moved.unwrap_or(&file).clone(), object };
-                match moved.filter(|_| group.root.is_some()) {
+                let destination = moves.get(&file);
+                let candidate = Candidate { file: destination.unwrap_or(&file).clone(), object };
+                match destination.filter(|_| group.root.is_some()) {
                     Some(root) => {
                         partners.of_moved_roots.entry(root.clone()).or_default().push(candidate.clone())
                     }

@@ -27,14 +27,12 @@ fn breaks_yaml(line: &str) -> bool {
         return false;
     }
     let inside = inside.split("}}").next().unwrap_or_default();
-    match before.chars().find(|c| "\"'".contains(*c)) {
-        Some(quote) => inside.contains(quote),
-        None => {
-            let is_after_dashes = before.trim_matches([' ', '\t', '-']).is_empty();
-            let is_after_key = before.split_once(':').is_some_and(|(_, value)| value.trim().is_empty());
-            is_after_dashes || is_after_key || before.contains(['[', '{']) || inside.contains(": ")
-        }
+    if let Some(quote) = before.chars().find(|c| "\"'".contains(*c)) {
+        return inside.contains(quote);
     }
+    let is_after_dashes = before.trim_matches([' ', '\t', '-']).is_empty();
+    let is_after_key = before.split_once(':').is_some_and(|(_, value)| value.trim().is_empty());
+    is_after_dashes || is_after_key || before.contains(['[', '{']) || inside.contains(": ")
 }
 
 /// Scripts and alert texts have actions of their own, which do not make their manifest a template.

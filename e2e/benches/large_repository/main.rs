@@ -79,12 +79,11 @@ fn measure_shared_objects(tidegate: &str) -> Result<()> {
             fs::write(folder.path().join("all.yaml"), shape.manifests(applications))?;
             measure(&[tidegate, "check"], folder.path())
         };
-        let ((small, ..), (large, memory, summary)) = (run(1_000)?, run(10_000)?);
-        let growth = large.div_duration_f64(small);
-        println!(
-            "{}: 1,000 in {small:.2?}, 10,000 in {large:.2?} ({growth:.1} times), {memory} MiB  {summary}",
-            shape.title
-        );
+        let (small, large) = (run(1_000)?, run(10_000)?);
+        let growth = large.time.div_duration_f64(small.time);
+        println!("{}: ten times the input takes {growth:.1} times as long", shape.title);
+        small.print("tidegate", 1_000);
+        large.print("tidegate", 10_000);
         // One quadratic step would make it a hundred.
         ensure!(growth <= 20.0, "time grows faster than the input");
     }

@@ -209,7 +209,7 @@ impl<'t> Builder<'t> {
         let (mut members, mut merged) = (Vec::new(), Vec::new());
         loop {
             let (event, position) = self.next()?;
-            let merges = match &event {
+            let is_merge = match &event {
                 Event::MappingEnd { .. } => {
                     return Ok(repeats::last_of_each_key(members, &merged, &mut self.repeated_keys));
                 }
@@ -228,7 +228,7 @@ impl<'t> Builder<'t> {
             };
             let (event, value_position) = self.next()?;
             let value = self.node(event, value_position, depth + 1)?;
-            if merges {
+            if is_merge {
                 let start = members.len();
                 merge(value, &mut members)?;
                 merged.push(start..members.len());

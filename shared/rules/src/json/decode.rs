@@ -365,7 +365,7 @@ mod tests {
     #[case::at_the_limit(16_384, true)]
     #[case::beyond_it(16_385, false)]
     fn only_a_map_that_copies_its_keys_is_limited(#[case] count: usize, #[case] fits: bool) {
-        let text = serde_json::Value::from_iter((0..count).map(|key| (key.to_string(), "a"))).to_string();
+        let text = (0..count).map(|key| (key.to_string(), "a")).collect::<serde_json::Value>().to_string();
         let (document, findings) = (Document::parse(&text).unwrap(), &mut Findings::keeping(1));
         assert!(document.root().decode::<BTreeMap<&str, &str>>(&AT, findings).is_some());
         assert_eq!(document.root().decode::<BTreeMap<String, String>>(&AT, findings).is_some(), fits);

@@ -77,7 +77,7 @@ mod tests {
         let document = Document::parse(r#"{"a":[{"x":1},"x"],"b":"x","c":"x","d":"kept"}"#).unwrap();
         let replaced = document.replacing(|key, text| match (key, text) {
             (None, "x") => Some(Replacement::Text("y".to_owned())),
-            (Some("a"), _) | (None, _) => Some(Replacement::Number(7)),
+            (Some("a") | None, _) => Some(Replacement::Number(7)),
             (Some("b"), _) => Some(Replacement::Bool(true)),
             _ => None,
         });
