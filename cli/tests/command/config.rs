@@ -50,11 +50,8 @@ fn variables_are_filled_in_and_the_flag_wins() {
 
 #[test]
 fn a_policy_takes_its_settings_from_the_file() {
-    let webhook = WEBHOOK_ON_NODES.replace("['']", "[coordination.k8s.io]").replace("nodes", "leases");
-    let repo = Repo::with(&[
-        ("a.yaml", &webhook),
-        ("other.yaml", "policies: {webhook-safety: {settings: {profile: kubernetes}}}"),
-    ]);
+    let settings = "policies: {webhook-safety: {settings: {exemptNames: [guard]}}}";
+    let repo = Repo::with(&[("a.yaml", WEBHOOK_ON_NODES), ("other.yaml", settings)]);
     assert_eq!(["", "--config other.yaml"].map(|args| repo.check(args).code), [1, 0]);
 }
 
