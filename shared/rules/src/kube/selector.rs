@@ -123,6 +123,16 @@ impl<'a> Selector<'a> {
         self.selects(&|key| labels.get(key).map(T::borrow))
     }
 
+    /// The key of each label that it asks about.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        let of_expressions =
+            self.written.match_expressions.iter().flatten().map(|expression| expression.key.as_str());
+        self.match_labels()
+            .map(|(key, _)| key)
+            .chain(of_expressions)
+            .chain(self.exclusions.iter().map(|(key, _)| *key))
+    }
+
     /// Reports each operator, key and value that the API server would refuse.
     pub fn check(&self, rule: &'static Rule, at: &Path, findings: &mut Findings) {
         if let Some(labels) = &self.written.match_labels {

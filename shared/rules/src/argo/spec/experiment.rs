@@ -156,13 +156,7 @@ fn check_selector(template: &Template, pod_template: Json, at: &Path, findings: 
         return selector::report_missing(&selector_at, findings);
     }
     let (selector, labels) = (Selector::new(written.clone()), labels_of(pod_template));
-    selector::check_against_template(
-        &selector,
-        &selector_at,
-        labels.as_ref(),
-        &at.field("template"),
-        findings,
-    );
+    selector::check_against_template(&selector, &selector_at, labels, &at.field("template"), findings);
 }
 
 fn check_deadline(template: &Template, spec: &Spec, at: &Path, findings: &mut Findings) {

@@ -2,8 +2,8 @@
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 
-use super::manifest::{Spec, TextMap};
-use super::pods::Pods;
+use super::manifest::Spec;
+use super::pods::{PodLabels, Pods};
 use crate::argo::review::Context;
 use crate::kube::Selector;
 use crate::rule::rules;
@@ -60,7 +60,7 @@ const AT: Path = Path::new("spec.selector");
 
 pub(super) fn check(spec: &Spec, pods: &Pods, context: &mut Context) {
     let Some(written) = spec.selector.readable() else { return };
-    let labels = pods.labels.as_ref();
+    let labels = pods.labels;
     let Some(reference) = &spec.workload_ref else {
         let selector = Selector::new(written.clone().unwrap_or_default());
         if selector.is_empty() {
@@ -99,7 +99,7 @@ pub(super) fn report_missing(at: &Path, findings: &mut Findings) {
 pub(super) fn check_against_template(
     selector: &Selector,
     at: &Path,
-    labels: Option<&TextMap>,
+    labels: Option<PodLabels>,
     template_at: &Path,
     findings: &mut Findings,
 ) {
@@ -115,12 +115,12 @@ pub(super) fn check_against_template(
 }
 
 /// Reports a malformed selector. Returns whether a well-formed one is known not to select the pods.
-fn misses(selector: &Selector, at: &Path, labels: Option<&TextMap>, findings: &mut Findings) -> bool {
+fn misses(selector: &Selector, at: &Path, labels: Option<PodLabels>, findings: &mut Findings) -> bool {
     let mut faults = findings.deferred();
     selector.check(&SELECTOR, at, &mut faults);
     let is_well_formed = !faults.rejects();
     findings.append(faults);
-    is_well_formed && labels.is_some_and(|labels| !selector.matches(labels))
+    is_well_formed && labels.is_some_and(|labels| !selector.matches(&labels.among(selector.keys())))
 }
 
 /// As the CRD does, it lets a selector be added or removed, which a move to or from `workloadRef` needs.

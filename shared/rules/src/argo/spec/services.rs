@@ -115,10 +115,11 @@ fn look_up<'c>(name: &str, at: &Path, context: &mut Context<'_, 'c>) -> Option<J
 }
 
 fn check_selector(service: Json, pods: &Pods, at: &Path, context: &mut Context) {
-    let Some(labels) = &pods.labels else { return };
+    let Some(labels) = pods.labels else { return };
     let name = ObjectMeta::of(service).name();
     let selected =
         service.at("spec.selector").members().filter_map(|(key, value)| Some((key, value.as_text()?)));
+    let labels = labels.among(selected.clone().map(|(key, _)| key));
     for (key, value) in selected.filter(|(key, value)| *key != HASH_LABEL && labels.get(key) != Some(value)) {
         context
             .findings

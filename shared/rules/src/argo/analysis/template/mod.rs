@@ -64,6 +64,9 @@ rules! {
     INCLUDES_ITSELF = "argo/template-includes-itself";
 }
 
+/// The verdict is long settled by then, and judging the 700,000 empty metrics that fit in a request took 680 ms.
+const MAX_COUNTED_FAULTS: usize = 10_000;
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Spec<'a> {
@@ -81,6 +84,9 @@ pub(super) fn check(template: Json, itself: TemplateRef, findings: &mut Findings
     let mut names = BTreeSet::new();
     let metrics = spec.metrics.readable().into_iter().flatten().zip(written.get("metrics").items());
     for (index, (named, metric)) in metrics.enumerate().filter(|(_, (_, metric))| metric.is_object()) {
+        if findings.omitted_errors() > MAX_COUNTED_FAULTS {
+            break;
+        }
         let list = SPEC.field("metrics");
         let at = &list.index(index);
         if let Some(Named { name }) = named.readable()

@@ -1,8 +1,11 @@
 //! The DestinationRule whose two subsets the controller points at the old and the new pods.
 
+use std::collections::BTreeMap;
+
 use super::fields::{DestinationRuleReference, ISTIO};
 use crate::argo::mesh::rollout::{Side, Sides};
 use crate::argo::mesh::scope::{Scope, Target, Versions, three_versions};
+use crate::collect::InsertAll;
 use crate::kube::ObjectMeta;
 use crate::rule::rules;
 use crate::{Json, Path, kinds};
@@ -140,8 +143,12 @@ fn check_labels(target: Target, subset: Side, wanted: Json, metadata: &str, scop
     if wanted.is_empty() || spec.get("workloadRef").is_present() {
         return;
     }
-    let mut on_pods = spec.at("template.metadata.labels").text_map();
-    on_pods.extend(spec.at("strategy.canary").get(metadata).get("labels").text_map());
+    let own = spec.at("strategy.canary").get(metadata).get("labels").members();
+    // Only the labels that the subset asks about are indexed, since the pods may have very many.
+    let asked = wanted.text_map();
+    let labels =
+        spec.at("template.metadata.labels").members().chain(own).filter(|(key, _)| asked.contains_key(key));
+    let on_pods: BTreeMap<_, _> = labels.map(|(key, value)| (key, value.text())).insert_all();
     for (key, value) in wanted.members().map(|(key, value)| (key, value.text())) {
         if !is_added_later(key) && on_pods.get(key) != Some(&value) {
             scope
