@@ -8,6 +8,9 @@ const BYTES: usize = 2 * 1024 * 1024;
 /// What handling an entry costs beside its text, in bytes.
 const ENTRY_BYTES: usize = 32;
 
+/// What it costs to miss a template. That leaves room for 8,192, far more than a request may look up.
+pub(super) const MISS_BYTES: usize = 256;
+
 /// The cost of comparing these texts once.
 pub(super) fn cost_of<'t>(texts: impl IntoIterator<Item = &'t str>) -> usize {
     texts.into_iter().map(|text| ENTRY_BYTES + text.len()).sum()

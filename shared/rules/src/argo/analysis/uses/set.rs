@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::budget::Budget;
+use super::budget::{Budget, MISS_BYTES};
 use super::template::Template;
 use crate::argo::analysis::model::TemplateRef;
 use crate::argo::review::Context;
@@ -118,6 +118,7 @@ impl<'a> Library<'a> {
                         moves.extend(template.spec.templates.iter().rev().copied().map(Move::Enter));
                         set.templates.push(template);
                     } else {
+                        budget.spend(MISS_BYTES)?;
                         set.is_complete = false;
                     }
                 }
