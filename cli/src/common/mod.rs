@@ -1,5 +1,6 @@
 //! What several stages share.
 
+pub(crate) mod listing;
 mod notice;
 pub(crate) mod paths;
 mod policy_choice;

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use tidegate_catalog::Entry;
 
 use super::admission::{Admission, Admitted, Phase};
 use super::baseline::OldFaults;
@@ -56,7 +55,7 @@ impl Judge {
         notices: &mut Vec<Notice>,
         conclude: impl Fn(&'i Object, Outcome) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let pass = Pass { judge: self, judged_kinds: JudgedKinds::of(&Entry::all()?), last_phase };
+        let pass = Pass { judge: self, judged_kinds: JudgedKinds::of(&self.policies), last_phase };
         let old_faults = self
             .base
             .as_ref()

@@ -1,10 +1,10 @@
 //! Objects that no policy is sent only because their `apiVersion` or `kind` is mistyped.
 
-use tidegate_catalog::Entry;
 use tidegate_rules::kinds::{self, KnownKind};
 use tidegate_rules::rule::UNKNOWN_TYPE;
 use tidegate_rules::{Finding, Findings, Path, Severity};
 
+use super::policies::Policies;
 use crate::common::spelling::is_slip_of;
 use crate::objects::Object;
 
@@ -12,9 +12,9 @@ use crate::objects::Object;
 pub(super) struct JudgedKinds(Vec<&'static KnownKind>);
 
 impl JudgedKinds {
-    pub(super) fn of(policies: &[Entry]) -> Self {
+    pub(super) fn of(policies: &Policies) -> Self {
         let is_judged = |kind: &&KnownKind| {
-            policies.iter().flat_map(|policy| &policy.metadata.rules).any(|rule| {
+            policies.entries().flat_map(|policy| &policy.metadata.rules).any(|rule| {
                 rule.api_groups.iter().any(|group| group == kind.group())
                     && rule.resources.iter().any(|resource| resource == kind.plural)
             })

@@ -10,6 +10,7 @@ use tidegate_rules::kube::split_api_version;
 
 use super::deployed::Deployed;
 use super::unjudged::Unjudged;
+use crate::common::listing::first_few;
 use crate::common::{Notice, NoticeKind, PolicyChoice};
 use crate::objects::Object;
 
@@ -68,6 +69,11 @@ impl Policies {
         Ok(Self { running, off, unlisted })
     }
 
+    /// Every policy of the catalog, whether it runs or not.
+    pub(super) fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.running.iter().chain(&self.off).map(|policy| &policy.entry)
+    }
+
     /// Whether the rules of any policy match a CREATE or an UPDATE of the object.
     pub(crate) fn cover(&self, object: &Object) -> bool {
         self.running.iter().any(|policy| policy.covers(object))
@@ -103,13 +109,7 @@ impl Policies {
         {
             by_kind.entry((&object.id.kind, &object.id.group)).or_default().insert(&object.id);
         }
-        let described = by_kind.values().map(|ids| {
-            let named: Vec<_> = ids.iter().take(MAX_NAMED_OBJECTS).map(ToString::to_string).collect();
-            match ids.len() - named.len() {
-                0 => named.join(", "),
-                more => format!("{} and {more} more", named.join(", ")),
-            }
-        });
+        let described = by_kind.values().map(|ids| first_few(ids.iter(), MAX_NAMED_OBJECTS));
         let effect = match described.collect::<Vec<_>>().join("; ") {
             objects if objects.is_empty() => "They cover none of these objects".to_owned(),
             objects => format!("They did not check {objects}"),

@@ -20,8 +20,7 @@ pub(super) fn may_be_in(text: &str) -> bool {
         let version = split_api_version(value).1.strip_prefix('v');
         version.is_some_and(|number| number.starts_with(|c: char| c.is_ascii_digit()))
     };
-    values_after("apiVersion", text).any(is_version)
-        || values_after("kind", text).any(|value| kinds::ALL.iter().any(|kind| kind.name == value))
+    values_after("apiVersion", text).any(is_version) || values_after("kind", text).any(is_known_kind)
 }
 
 /// The first kind of an add-on that some text names. It need not be valid YAML.

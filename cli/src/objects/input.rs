@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::manifests::Manifests;
 use super::object::Object;
 use crate::args::{Reading, Rendering};
+use crate::common::listing::first_few;
 use crate::common::{Notice, NoticeKind};
 use crate::sources::{Discovered, Exclusions, Root, Unrendered, discover};
 
@@ -47,13 +48,9 @@ impl Input {
     /// Names the first few of the ignored files and folders.
     pub(crate) fn ignored_notice(&self) -> Option<Notice> {
         const NAMED: usize = 5;
-        let names: Vec<_> = self.ignored.iter().take(NAMED).map(|path| path.to_string_lossy()).collect();
-        let others = match self.ignored.len().saturating_sub(NAMED) {
-            0 => String::new(),
-            count => format!(" and {count} more"),
-        };
-        let message = format!("Git ignores {}{others}; name such a path to check it", names.join(", "));
-        (!names.is_empty()).then(|| Notice::general(NoticeKind::Info, message))
+        let names = first_few(self.ignored.iter().map(|path| path.display()), NAMED);
+        let message = format!("Git ignores {names}; name such a path to check it");
+        (!self.ignored.is_empty()).then(|| Notice::general(NoticeKind::Info, message))
     }
 
     pub(super) fn rendered_roots(&self) -> impl Iterator<Item = &Root> {

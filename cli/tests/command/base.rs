@@ -1,6 +1,6 @@
 //! `--base`.
 
-use crate::repo::{Repo, replicas, version};
+use crate::repo::{Repo, replicas, two_environments, version};
 
 #[test]
 fn an_upgrade_is_judged_against_git_even_if_the_file_moved() {
@@ -56,9 +56,7 @@ fn an_ambiguous_pairing_is_an_error() {
 
 #[test]
 fn environments_stay_apart_when_their_folder_is_renamed() {
-    let repo =
-        Repo::with(&[("envs/dev/a.yaml", &version("v1.33.0")), ("envs/prod/a.yaml", &version("v1.30.0"))])
-            .committed();
+    let repo = two_environments();
     repo.git("mv envs clusters");
     repo.check("--base HEAD").assert(0, &[]);
     repo.write("clusters/prod/a.yaml", version("v1.33.0"));

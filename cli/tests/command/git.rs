@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rstest::rstest;
 
-use crate::repo::{CHART, Repo, version};
+use crate::repo::{CHART, Repo, two_environments, version};
 
 const SKEW: &[&str] = &["a.yaml 6 3 kubeadm/version-skew"];
 
@@ -55,9 +55,7 @@ fn before_the_first_commit_everything_is_new() {
 
 #[test]
 fn a_hook_of_a_linked_worktree_sees_its_own_files() {
-    let repo =
-        Repo::with(&[("envs/dev/a.yaml", &version("v1.33.0")), ("envs/prod/a.yaml", &version("v1.30.0"))])
-            .committed();
+    let repo = two_environments();
     repo.git("worktree add linked");
     let in_hook = || {
         let git_dir = repo.0.path().join(".git/worktrees/linked");

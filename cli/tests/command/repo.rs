@@ -139,6 +139,12 @@ pub(crate) fn version(version: &str) -> String {
     control_plane("3", version)
 }
 
+/// Two committed control planes of one name: `envs/dev` is at v1.33, and `envs/prod` at v1.30.
+pub(crate) fn two_environments() -> Repo {
+    Repo::with(&[("envs/dev/a.yaml", &version("v1.33.0")), ("envs/prod/a.yaml", &version("v1.30.0"))])
+        .committed()
+}
+
 /// A sound Rollout that names the Ingress `public` at line 9, column 32.
 pub(crate) const ROLLOUT: &str = "apiVersion: argoproj.io/v1alpha1
 kind: Rollout
